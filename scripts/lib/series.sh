@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Reading patches/, and the checks that apply and export make on a tree.
+
+series_root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
+series_dir=$series_root/patches
+series_version=6.12
+
+# A caller's GIT_DIR or GIT_INDEX_FILE would point git at the wrong tree.
+unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR
+
+series_die()
+{
+	printf '%s: %s\n' "${0##*/}" "$1" >&2
+	shift
+	[ $# -eq 0 ] || printf '%s\n' "$@" | sed 's/^/  /' >&2
+	exit 1
+}
+
+series_groups()
+{
+	awk '/^# group: / { print $3 }' "$series_dir/series"
+}
+
+# series_patches [GROUP...]: the paths of these groups' patches, or of all.
+series_patches()
+{
+	DIR=$series_dir WANTED=" $* " awk -v all=$(($# == 0)) '
+		/^# group: / { group = $3 }
+		/^#/ || !NF { next }
+		all || index(ENVIRON["WANTED"], " " group " ") {
+			print ENVIRON["DIR"] "/" $1
+		}' "$series_dir/series"
+}
+
+# series_load ARRAY [GROUP...]: as series_patches, and each must exist.
+series_load()
+{
+	local -n loaded=$1
+	local patch
+
+	[ -f "$series_dir/series" ] || series_die "$series_dir/series is missing"
+	mapfile -t loaded < <(series_patches "${@:2}")
+	for patch in "${loaded[@]}"; do
+		[ -f "$patch" ] ||
+			series_die "patches/series names ${patch##*/}, which is missing"
+	done
+}
+
+series_subject()
+{
+	git mailinfo /dev/null /dev/null <"$1" | sed -n 's/^Subject: //p'
+}
+
+# series_paths PATCH...: every path that the patches touch.
+series_paths()
+{
+	sed -n 's|^diff --git a/.* b/||p' "$@" | LC_ALL=C sort -u
+}
+
+# series_index_paths REV PATH...: fills the index with these paths alone,
+# which spares git the other 85,000.
+series_index_paths()
+{
+	git read-tree --empty
+	git ls-tree -r "$1" -- "${@:2}" | git update-index --index-info
+}
+
+series_check_repository()
+{
+	local top
+
+	top=$(git rev-parse --show-toplevel 2>&1) ||
+		[[ $top == *"not a git repository"* ]] ||
+		series_die "git cannot use $PWD" "$top"
+	[ "$top" -ef . ] ||
+		series_die "$PWD is not the top of a git tree" \
+			"To make it one: git init && git add -f . && git commit -m base"
+	git cat-file -e HEAD:Makefile 2>/dev/null ||
+		series_die "$PWD has no committed Makefile" \
+			"Debian's .gitignore hides every file from a plain 'git add'." \
+			"To commit the source: git add -f . && git commit -m base"
+}
+
+series_check_idle()
+{
+	local file operation
+
+	while read -r file operation; do
+		[ ! -e "$(git rev-parse --git-path "$file")" ] ||
+			series_die "$PWD is in the middle of a git $operation" \
+				"Finish or abort that first."
+	done <<-EOF
+		rebase-apply/applying am
+		rebase-apply rebase
+		rebase-merge rebase
+		MERGE_HEAD merge
+		CHERRY_PICK_HEAD cherry-pick
+		REVERT_HEAD revert
+		sequencer cherry-pick or revert
+		BISECT_LOG bisect
+	EOF
+}
+
+series_check_version()
+{
+	local version
+
+	version=$(git cat-file blob HEAD:Makefile | awk '
+		$1 == "VERSION" && $2 == "=" { major = $3 }
+		$1 == "PATCHLEVEL" && $2 == "=" { minor = $3 }
+		END { if (major != "" && minor != "") print major "." minor }')
+	[ -n "$version" ] ||
+		series_die "$PWD is not a Linux tree: its Makefile has no version"
+	[ "$version" = "$series_version" ] ||
+		series_die "$PWD is Linux $version, but the series is for $series_version"
+}
+
+series_check_clean()
+{
+	local changes
+
+	changes=$(git --no-optional-locks status --porcelain --untracked-files=no)
+	[ -z "$changes" ] ||
+		series_die "$PWD has uncommitted changes" "$(sed 10q <<<"$changes")" \
+			"Commit or stash them first."
+}
+
+# series_enter_tree TREE: changes to a clean, idle git tree of our version.
+series_enter_tree()
+{
+	command -v git >/dev/null || series_die "git is not installed"
+	[ -d "$1" ] || series_die "$1 is not a directory"
+	CDPATH='' cd -- "$1" || series_die "cannot enter $1"
+	series_check_repository
+	# One apply or export at a time; locking the directory leaves no file.
+	exec {series_lock}<"$(git rev-parse --git-dir)"
+	flock "$series_lock"
+	series_check_idle
+	series_check_version
+	series_check_clean
+}
