@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * judge=on: hold every announced run of user code to the promise.
+ *
+ *   ON_ENTER: all user code that ran on this CPU since the last barrier had
+ *             the task's identity.
+ *   ON_LEAVE: after the task, no other identity runs on this CPU before a
+ *             barrier.
+ *
+ * It knows nothing of the kernel's own bookkeeping, only which barrier
+ * instructions ran where.
+ */
+#include <pthread.h>
+
+#include "judge.h"
+
+/* More identities than this are as foreign to a newcomer as these are. */
+#define MAX_REMEMBERED	16
+#define MAX_EXPLAINED	10
+
+struct history {
+	struct run runs[MAX_REMEMBERED];
+	int count;
+};
+
+static struct cpu {
+	struct history all;		/* since the last barrier */
+	struct history confined;	/* those of them with ON_LEAVE */
+	struct run last;
+	bool used;			/* in this window */
+} cpus[MAX_CPUS];
+
+enum {
+	EXPOSURES, ENTER_EXPOSURES, LEAVE_EXPOSURES, BAD_ANNOUNCEMENTS, JUDGED_RUNS,
+	SHIELDED_SWITCHES, CONFINED_SWITCHES, FREE_SWITCHES, DOMAIN_SWITCHES,
+	SIBLING_SWITCHES, REMOTE_CHANGES, REMOTE_SYNCS, NR_TALLIES
+};
+
+static const char * const keys[NR_TALLIES] = {
+	"exposures", "enter_exposures", "leave_exposures", "bad_announcements", "judged_runs",
+	"shielded_switches", "confined_switches", "free_switches", "domain_switches",
+	"sibling_switches", "remote_changes", "remote_syncs",
+};
+
+bool judging;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct tally tallies[NR_TALLIES];
+
+/* Only what differs whichever way a change is read counts as foreign. */
+static bool foreign(struct identity a, struct identity b)
+{
+	return a.old != b.old && a.old != b.new && a.new != b.old && a.new != b.new;
+}
+
+static const struct run *find_foreign(const struct history *history, const struct run *run)
+{
+	for (int i = 0; i < history->count; i++) {
+		if (foreign(history->runs[i].identity, run->identity))
+			return &history->runs[i];
+	}
+	return NULL;
+}
+
+static void remember(struct history *history, const struct run *run)
+{
+	for (int i = 0; i < history->count; i++) {
+		if (!memcmp(&history->runs[i].identity, &run->identity, sizeof(run->identity)))
+			return;
+	}
+	if (history->count < MAX_REMEMBERED)
+		history->runs[history->count++] = *run;
+}
+
+static void forget(struct cpu *cpu)
+{
+	cpu->all.count = 0;
+	cpu->confined.count = 0;
+}
+
+static void explain(const struct cpu *cpu, const struct run *run, const struct run *earlier)
+{
+	fprintf(stderr, "plugin: exposure on CPU %td: ", cpu - cpus);
+	fprintf(stderr, "task %u (space %llu, identity %llu, flags %u) after ",
+		run->task, run->space, run->identity.new, run->flags);
+	fprintf(stderr, "task %u (space %llu, identity %llu, flags %u)\n",
+		earlier->task, earlier->space, earlier->identity.new, earlier->flags);
+}
+
+/* Zero exposures mean something only if the hard cases came up. */
+static void note_case(const struct cpu *cpu, const struct run *run)
+{
+	const struct run *last = &cpu->last;
+	bool no_barrier = cpu->all.count;
+
+	tallies[JUDGED_RUNS].now++;
+	if (!last->space)
+		return;
+
+	if (foreign(last->identity, run->identity)) {
+		tallies[SHIELDED_SWITCHES].now += !!(run->flags & SHIELDED);
+		tallies[CONFINED_SWITCHES].now += !!(last->flags & CONFINED);
+		tallies[FREE_SWITCHES].now += no_barrier;
+	} else if (last->space != run->space) {
+		tallies[DOMAIN_SWITCHES].now += no_barrier && run->flags;
+	} else if (last->task != run->task) {
+		tallies[SIBLING_SWITCHES].now += last->flags != run->flags;
+	}
+}
+
+static void judge_run(struct cpu *cpu, const struct run *run)
+{
+	const struct run *stranger = run->flags & SHIELDED ? find_foreign(&cpu->all, run) : NULL;
+	const struct run *confined = find_foreign(&cpu->confined, run);
+
+	note_case(cpu, run);
+	if (stranger || confined) {
+		if (tallies[EXPOSURES].now++ < MAX_EXPLAINED)
+			explain(cpu, run, stranger ?: confined);
+		tallies[ENTER_EXPOSURES].now += !!stranger;
+		tallies[LEAVE_EXPOSURES].now += !!confined;
+		/* One missing barrier is one exposure. */
+		forget(cpu);
+	}
+	remember(&cpu->all, run);
+	if (run->flags & CONFINED)
+		remember(&cpu->confined, run);
+	cpu->last = *run;
+	cpu->used = true;
+}
+
+static bool sibling_elsewhere(const struct cpu *here, const struct run *run)
+{
+	for (const struct cpu *cpu = cpus; cpu < cpus + MAX_CPUS; cpu++) {
+		if (cpu != here && cpu->last.space == run->space && cpu->last.task != run->task)
+			return true;
+	}
+	return false;
+}
+
+void judge_announcement(unsigned int index, unsigned int value)
+{
+	enum announcement what = announcement_kind(value);
+	unsigned int task = announcement_task(value);
+	struct cpu *cpu = &cpus[index];
+	struct run run;
+
+	pthread_mutex_lock(&lock);
+	if (tasks_update(what, task, announcement_argument(value))) {
+		tasks_describe(task, &run);
+		tallies[REMOTE_CHANGES].now += what == HAS_CHANGED && sibling_elsewhere(cpu, &run);
+		tallies[REMOTE_SYNCS].now += what == HAS_SYNCED && sibling_elsewhere(cpu, &run);
+		judge_run(cpu, &run);
+	} else {
+		tallies[BAD_ANNOUNCEMENTS].now++;
+	}
+	pthread_mutex_unlock(&lock);
+}
+
+void judge_barrier(unsigned int index)
+{
+	pthread_mutex_lock(&lock);
+	forget(&cpus[index]);
+	pthread_mutex_unlock(&lock);
+}
+
+void judge_mark(void)
+{
+	pthread_mutex_lock(&lock);
+	for (int i = 0; i < NR_TALLIES; i++)
+		tallies[i].mark = tallies[i].now;
+	for (int i = 0; i < MAX_CPUS; i++)
+		cpus[i].used = false;
+	pthread_mutex_unlock(&lock);
+}
+
+void judge_report(const char *scope, bool total)
+{
+	unsigned int used = 0;
+
+	pthread_mutex_lock(&lock);
+	for (int i = 0; i < NR_TALLIES; i++)
+		report(scope, keys[i], tally_read(&tallies[i], total));
+	for (int i = 0; i < MAX_CPUS; i++)
+		used += total ? !!cpus[i].last.space : cpus[i].used;
+	report(scope, "judged_cpus", used);
+	pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each guest task's identity and flags, as announced. They are kept here and
+ * not in the guest, where a thread could be preempted between reading its
+ * process's identity and announcing it.
+ */
+#include "judge.h"
+
+struct task {
+	__u64 space;		/* names the address space, and is its own identity */
+	struct identity identity;
+	unsigned int flags;
+	unsigned int forced;	/* by another thread; this one cannot drop them */
+};
+
+static struct task tasks[ANNOUNCED_TASKS];
+
+static __u64 fresh(void)
+{
+	static __u64 last;
+
+	return ++last;
+}
+
+static void new_space(struct task *task, bool keep_domain)
+{
+	bool in_domain = task->identity.old != task->space;
+
+	task->space = fresh();
+	if (!in_domain || !keep_domain)
+		task->identity = (struct identity){ task->space, task->space };
+}
+
+static void update_space(enum announcement what, __u64 space, unsigned int argument)
+{
+	__u64 domain = fresh();
+
+	for (struct task *task = tasks; task < tasks + ANNOUNCED_TASKS; task++) {
+		if (task->space != space)
+			continue;
+		if (what == WILL_FOUND_DOMAIN)
+			task->identity.new = domain;
+		else if (what == WILL_LEAVE_DOMAIN)
+			task->identity.new = space;
+		else if (what == HAS_CHANGED)
+			task->identity.old = task->identity.new;
+		else
+			task->forced |= argument;
+	}
+}
+
+/* False if the announcement makes no sense. */
+bool tasks_update(enum announcement what, unsigned int number, unsigned int argument)
+{
+	struct task *task = &tasks[number];
+
+	if (what == IS_NEW) {
+		*task = (struct task){ };
+		new_space(task, false);
+	}
+	if (!task->space)
+		return false;
+
+	switch (what) {
+	case IS_NEW:
+	case RUNS:
+		return true;
+	case HAS_FLAGS:
+		task->flags = argument;
+		return true;
+	case WILL_SHARE:
+		tasks[argument] = *task;
+		return true;
+	case WILL_FORK:
+		tasks[argument] = *task;
+		new_space(&tasks[argument], true);
+		return task->identity.old == task->identity.new;
+	case HAS_EXECED:
+		new_space(task, argument);
+		return true;
+	case WILL_FOUND_DOMAIN:
+	case WILL_LEAVE_DOMAIN:
+	case HAS_CHANGED:
+	case HAS_SYNCED:
+		update_space(what, task->space, argument);
+		return true;
+	default:
+		return false;
+	}
+}
+
+void tasks_describe(unsigned int number, struct run *run)
+{
+	const struct task *task = &tasks[number];
+
+	*run = (struct run){ number, task->space, task->identity, task->flags | task->forced };
+}
