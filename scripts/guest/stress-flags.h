@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Steps of the stress that change flags or identities. */
+#ifndef STRESS_FLAGS_H
+#define STRESS_FLAGS_H
+
+#include "stress.h"
+
+/* Make a call that ends the membership of a domain. True if threads saw it end. */
+static bool leave_by(struct actor *actor, int (*call)(unsigned long), unsigned long argument)
+{
+	bool threaded_member = self.in_domain && self.nr_threads;
+
+	announce(WILL_LEAVE_DOMAIN, actor->task, 0);
+	must(!call(argument), "leaving a domain");
+	announce(HAS_CHANGED, actor->task, 0);
+	self.in_domain = false;
+	self.keeps_domain = false;
+	__atomic_store_n(&self.launched, false, __ATOMIC_RELEASE);
+	return threaded_member;
+}
+
+/* Threads ask without the lock, unless that also ends a launcher's domain. */
+static bool ask_by(struct actor *actor, int (*call)(unsigned long), unsigned long argument)
+{
+	if (!__atomic_load_n(&self.launched, __ATOMIC_ACQUIRE)) {
+		must(!call(argument), "asking");
+		return true;
+	}
+	if (!try_lock())
+		return false;
+	if (leave_by(actor, call, argument))
+		COUNT(left_ask);
+	unlock();
+	return true;
+}
+
+static void step_ask(struct actor *actor)
+{
+	if (!ask_by(actor, set_speculation, PR_SPEC_DISABLE))
+		return;
+	actor->revocable = world->standard_flags;
+	announce_flags(actor);
+	COUNT(asks);
+}
+
+static void step_unask(struct actor *actor)
+{
+	bool had_asked = actor->revocable;
+
+	actor->revocable = 0;
+	announce_flags(actor);
+	if (set_speculation(PR_SPEC_ENABLE))
+		must(errno == EPERM, "PR_SPEC_ENABLE");
+	else if (had_asked)
+		COUNT(unasks);
+}
+
+static void step_add(struct actor *actor)
+{
+	static const unsigned int choices[] = {
+		SHIELDED, SHIELDED, CONFINED, CONFINED, SHIELDED | CONFINED
+	};
+	unsigned int flags = choices[draw(actor, 5)];
+
+	if (world->standard_only || !ask_by(actor, add_flags, flags))
+		return;
+	actor->permanent |= flags;
+	announce_flags(actor);
+	COUNT(adds);
+}
+
+static void step_found(struct actor *actor)
+{
+	bool keep = draw(actor, 2);
+
+	/* A vfork() child may hold on to our address space until it is reaped. */
+	if (world->standard_only || self.sealed || self.nr_threads || self.child)
+		return;
+	if (!world->always)
+		announce(WILL_FOUND_DOMAIN, actor->task, 0);
+	must(!new_domain(keep ? PR_IBPB_KEEP_ON_EXEC : 0), "PR_IBPB_NEW_DOMAIN");
+	announce(HAS_CHANGED, actor->task, 0);
+	self.in_domain = !world->always;
+	self.keeps_domain = self.in_domain && keep;
+	self.launched = false;
+	COUNT(domains);
+}
+
+static void step_quit(struct actor *actor)
+{
+	if (!world->standard_only && leave_by(actor, quit_domain, 0))
+		COUNT(left_quit);
+}
+
+static void step_drop_privilege(struct actor *actor)
+{
+	unsigned int way = draw(actor, 3);
+
+	if (self.sealed)
+		return;
+	self.sealed = true;
+	if (way == 0 && leave_by(actor, set_user, NOBODY))
+		COUNT(left_setuid);
+	if (way == 1 && leave_by(actor, set_group, NOBODY))
+		COUNT(left_setgid);
+	if (way == 2 && leave_by(actor, set_dumpable, 0))
+		COUNT(left_undumpable);
+}
+
+static void step_force(struct actor *actor)
+{
+	self.sealed = true;
+	if (leave_by(actor, set_speculation, PR_SPEC_FORCE_DISABLE))
+		COUNT(left_force);
+	actor->permanent |= world->standard_flags;
+	announce_flags(actor);
+}
+
+static void step_filter(struct actor *actor)
+{
+	self.sealed = true;
+	self.filtered = true;
+	self.diverged |= self.nr_threads > 0;
+	if (leave_by(actor, install_filter, 0))
+		COUNT(left_filter);
+	if (world->filters_ask)
+		actor->permanent |= world->standard_flags;
+	announce_flags(actor);
+}
+
+/* Changes nothing, but a later TSYNC must not pass over threads that have a filter. */
+static void step_lenient_sync(struct actor *actor)
+{
+	if (self.diverged || self.filtered)
+		return;
+	self.filtered = true;
+	must(!install_filter(SECCOMP_FILTER_FLAG_TSYNC | SECCOMP_FILTER_FLAG_SPEC_ALLOW),
+	     "TSYNC with SPEC_ALLOW");
+}
+
+static void step_sync(struct actor *actor)
+{
+	if (self.diverged || !self.nr_threads)
+		return;
+	self.sealed = true;
+	if (leave_by(actor, install_filter, SECCOMP_FILTER_FLAG_TSYNC))
+		COUNT(left_sync);
+	if (world->filters_ask)
+		self.synced = world->standard_flags;
+	announce(HAS_SYNCED, actor->task, self.synced);
+	if (self.filtered)
+		COUNT(resyncs);
+	self.filtered = true;
+	COUNT(syncs);
+}
+
+/* The judge was told what the rules say; the kernel must say the same. */
+static void step_check(struct actor *actor)
+{
+	int expected = flags_of(actor) | self.synced | (self.in_domain ? PR_IBPB_IN_DOMAIN : 0);
+	int found = world->standard_only ? expected : ibpb(PR_IBPB_GET, 0);
+
+	if (found != expected && COUNT(errors) <= 10)
+		dprintf(STDERR_FILENO, "stress: PR_IBPB_GET gives %d, not %d\n", found, expected);
+	if (!world->standard_only)
+		COUNT(checks);
+}
+
+#endif

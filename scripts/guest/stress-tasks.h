@@ -1,0 +1,199 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Steps of the stress that create, move and replace tasks. */
+#ifndef STRESS_TASKS_H
+#define STRESS_TASKS_H
+
+#include "stress.h"
+
+#define LIFE_STEPS	40
+#define THREAD_STACK	(128 * 1024)
+
+static void step_work(struct actor *actor)
+{
+	for (unsigned int i = draw(actor, 100); i; i--)
+		announce(RUNS, actor->task, 0);
+}
+
+static void step_yield(struct actor *actor)
+{
+	sched_yield();
+}
+
+static void step_sleep(struct actor *actor)
+{
+	usleep(draw(actor, 1000));
+}
+
+static void step_migrate(struct actor *actor)
+{
+	int from = sched_getcpu(), to = draw(actor, sysconf(_SC_NPROCESSORS_CONF));
+
+	/* Fails while that CPU is offline. */
+	if (!move_to_cpu(to) && to != from)
+		COUNT(migrations);
+}
+
+static struct actor offspring(struct actor *parent, unsigned int task)
+{
+	struct actor child = *parent;
+
+	child.task = task;
+	child.random = rand_r(&parent->random);
+	return child;
+}
+
+static void *thread_main(void *data)
+{
+	struct actor *actor = data;
+
+	announce(RUNS, actor->task, 0);
+	step_migrate(actor);
+	live(actor, -1);
+	return NULL;
+}
+
+static void step_thread(struct actor *actor)
+{
+	static struct actor threads[PROCESS_TASKS];
+	unsigned int first = actor->task - actor->task % PROCESS_TASKS;
+	pthread_attr_t attributes;
+	struct actor *new;
+	pthread_t thread;
+
+	if (self.nr_threads == PROCESS_TASKS - 1)
+		return;
+	self.nr_threads++;
+	new = &threads[self.nr_threads];
+	*new = offspring(actor, first + self.nr_threads);
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, THREAD_STACK);
+	announce(WILL_SHARE, actor->task, new->task);
+	must(!pthread_create(&thread, &attributes, thread_main, new), "pthread_create");
+	COUNT(threads);
+}
+
+static void reap(struct actor *actor, int options)
+{
+	int status = 0;
+
+	if (!self.child || !waitpid(self.child, &status, options))
+		return;
+	announce(RUNS, actor->task, 0);
+	must(!status, "a child's exit");
+	self.child = 0;
+}
+
+/* The number for a child process, or 0 if there is no room for one. */
+static unsigned int child_task(struct actor *actor)
+{
+	unsigned int task = (actor->task / PROCESS_TASKS + 1) * PROCESS_TASKS;
+
+	reap(actor, WNOHANG);
+	return self.child || task % FAMILY_TASKS == 0 ? 0 : task;
+}
+
+static void become_only_thread(struct process *process)
+{
+	process->busy = false;
+	process->diverged = false;
+	process->nr_threads = 0;
+	process->child = 0;
+}
+
+static void fork_child(struct actor *actor, unsigned int steps)
+{
+	struct actor child = offspring(actor, child_task(actor));
+
+	if (!child.task)
+		return;
+	announce(WILL_FORK, actor->task, child.task);
+	self.child = fork();
+	if (self.child < 0)
+		err(1, "fork");
+	if (self.child)
+		return;
+
+	announce(RUNS, child.task, 0);
+	become_only_thread(&self);
+	COUNT(processes);
+	live(&child, steps);
+}
+
+static void step_fork(struct actor *actor)
+{
+	fork_child(actor, draw(actor, 2) ? draw(actor, LIFE_STEPS) : 0);
+}
+
+static void exec_self(const struct actor *actor, unsigned int nr_threads)
+{
+	char task[8];
+
+	world->over_exec[actor->task].actor = *actor;
+	world->over_exec[actor->task].process = self;
+	world->over_exec[actor->task].process.nr_threads = nr_threads;
+	snprintf(task, sizeof(task), "%u", actor->task);
+	announce(RUNS, actor->task, 0);
+	execl("/bin/stress", "stress", "-E", task, NULL);
+	must(false, "exec");
+	_exit(1);
+}
+
+static void after_exec(unsigned int task)
+{
+	struct actor actor = world->over_exec[task].actor;
+
+	self = world->over_exec[task].process;
+	announce(HAS_EXECED, task, self.keeps_domain);
+	/* Any thread may exec; the survivor takes the first thread's number. */
+	actor.task = task - task % PROCESS_TASKS;
+	announce(WILL_SHARE, task, actor.task);
+
+	if (self.keeps_domain)
+		COUNT(kept_execs);
+	else if (self.in_domain && self.nr_threads)
+		COUNT(left_exec);
+	COUNT(execs);
+	self.in_domain = self.keeps_domain;
+	self.launched = self.keeps_domain;
+	become_only_thread(&self);
+	live(&actor, draw(&actor, LIFE_STEPS));
+}
+
+static void step_exec(struct actor *actor)
+{
+	reap(actor, 0);
+	exec_self(actor, self.nr_threads);
+}
+
+static void vfork_child(struct actor *child)
+{
+	announce(RUNS, child->task, 0);
+	COUNT(vforks);
+	if (!self.launched && draw(child, 2)) {
+		must(!set_speculation(PR_SPEC_DISABLE), "asking after vfork");
+		child->revocable = world->standard_flags;
+		announce_flags(child);
+	}
+	if (draw(child, 2))
+		exec_self(child, 0);
+	_exit(0);
+}
+
+static void step_vfork(struct actor *actor)
+{
+	struct actor child = offspring(actor, child_task(actor));
+	pid_t pid;
+
+	if (!child.task)
+		return;
+	announce(WILL_SHARE, actor->task, child.task);
+	pid = vfork();
+	if (!pid)
+		vfork_child(&child);
+	if (pid < 0)
+		err(1, "vfork");
+	self.child = pid;
+}
+
+#endif
