@@ -34,7 +34,7 @@ static const struct route {
 	{ 10,	{ DISPLAY, BROWSER, RENDERER, BROWSER } },		/* input */
 };
 
-#define NR_ROUTES (int)(sizeof routes / sizeof *routes)
+#define NR_ROUTES ((int)ARRAY_SIZE(routes))
 
 static const char *sandbox_requests;
 

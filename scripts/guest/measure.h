@@ -13,6 +13,7 @@
 
 #include "marker.h"
 
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 #define MAX_COUNTERS 64
 
 struct measurement {

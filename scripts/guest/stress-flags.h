@@ -29,7 +29,7 @@ static bool ask_by(struct actor *actor, int (*call)(unsigned long), unsigned lon
 	if (!try_lock())
 		return false;
 	if (leave_by(actor, call, argument))
-		COUNT(left_ask);
+		count("left_ask");
 	unlock();
 	return true;
 }
@@ -40,7 +40,7 @@ static void step_ask(struct actor *actor)
 		return;
 	actor->revocable = world->standard_flags;
 	announce_flags(actor);
-	COUNT(asks);
+	count("asks");
 }
 
 static void step_unask(struct actor *actor)
@@ -52,7 +52,7 @@ static void step_unask(struct actor *actor)
 	if (set_speculation(PR_SPEC_ENABLE))
 		must(errno == EPERM, "PR_SPEC_ENABLE");
 	else if (had_asked)
-		COUNT(unasks);
+		count("unasks");
 }
 
 static void step_add(struct actor *actor)
@@ -66,7 +66,7 @@ static void step_add(struct actor *actor)
 		return;
 	actor->permanent |= flags;
 	announce_flags(actor);
-	COUNT(adds);
+	count("adds");
 }
 
 static void step_found(struct actor *actor)
@@ -83,13 +83,13 @@ static void step_found(struct actor *actor)
 	self.in_domain = !world->always;
 	self.keeps_domain = self.in_domain && keep;
 	self.launched = false;
-	COUNT(domains);
+	count("domains");
 }
 
 static void step_quit(struct actor *actor)
 {
 	if (!world->standard_only && leave_by(actor, quit_domain, 0))
-		COUNT(left_quit);
+		count("left_quit");
 }
 
 static void step_drop_privilege(struct actor *actor)
@@ -100,18 +100,18 @@ static void step_drop_privilege(struct actor *actor)
 		return;
 	self.sealed = true;
 	if (way == 0 && leave_by(actor, set_user, NOBODY))
-		COUNT(left_setuid);
+		count("left_setuid");
 	if (way == 1 && leave_by(actor, set_group, NOBODY))
-		COUNT(left_setgid);
+		count("left_setgid");
 	if (way == 2 && leave_by(actor, set_dumpable, 0))
-		COUNT(left_undumpable);
+		count("left_undumpable");
 }
 
 static void step_force(struct actor *actor)
 {
 	self.sealed = true;
 	if (leave_by(actor, set_speculation, PR_SPEC_FORCE_DISABLE))
-		COUNT(left_force);
+		count("left_force");
 	actor->permanent |= world->standard_flags;
 	announce_flags(actor);
 }
@@ -122,7 +122,7 @@ static void step_filter(struct actor *actor)
 	self.filtered = true;
 	self.diverged |= self.nr_threads > 0;
 	if (leave_by(actor, install_filter, 0))
-		COUNT(left_filter);
+		count("left_filter");
 	if (world->filters_ask)
 		actor->permanent |= world->standard_flags;
 	announce_flags(actor);
@@ -144,14 +144,14 @@ static void step_sync(struct actor *actor)
 		return;
 	self.sealed = true;
 	if (leave_by(actor, install_filter, SECCOMP_FILTER_FLAG_TSYNC))
-		COUNT(left_sync);
+		count("left_sync");
 	if (world->filters_ask)
 		self.synced = world->standard_flags;
 	announce(HAS_SYNCED, actor->task, self.synced);
 	if (self.filtered)
-		COUNT(resyncs);
+		count("resyncs");
 	self.filtered = true;
-	COUNT(syncs);
+	count("syncs");
 }
 
 /* The judge was told what the rules say; the kernel must say the same. */
@@ -160,10 +160,10 @@ static void step_check(struct actor *actor)
 	int expected = flags_of(actor) | self.synced | (self.in_domain ? PR_IBPB_IN_DOMAIN : 0);
 	int found = world->standard_only ? expected : ibpb(PR_IBPB_GET, 0);
 
-	if (found != expected && COUNT(errors) <= 10)
+	if (found != expected && count("errors") <= 10)
 		dprintf(STDERR_FILENO, "stress: PR_IBPB_GET gives %d, not %d\n", found, expected);
 	if (!world->standard_only)
-		COUNT(checks);
+		count("checks");
 }
 
 #endif

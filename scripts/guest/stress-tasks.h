@@ -30,7 +30,7 @@ static void step_migrate(struct actor *actor)
 
 	/* Fails while that CPU is offline. */
 	if (!move_to_cpu(to) && to != from)
-		COUNT(migrations);
+		count("migrations");
 }
 
 static struct actor offspring(struct actor *parent, unsigned int task)
@@ -70,7 +70,7 @@ static void step_thread(struct actor *actor)
 	pthread_attr_setstacksize(&attributes, THREAD_STACK);
 	announce(WILL_SHARE, actor->task, new->task);
 	must(!pthread_create(&thread, &attributes, thread_main, new), "pthread_create");
-	COUNT(threads);
+	count("threads");
 }
 
 static void reap(struct actor *actor, int options)
@@ -116,7 +116,7 @@ static void fork_child(struct actor *actor, unsigned int steps)
 
 	announce(RUNS, child.task, 0);
 	become_only_thread(&self);
-	COUNT(processes);
+	count("processes");
 	live(&child, steps);
 }
 
@@ -150,10 +150,10 @@ static void after_exec(unsigned int task)
 	announce(WILL_SHARE, task, actor.task);
 
 	if (self.keeps_domain)
-		COUNT(kept_execs);
+		count("kept_execs");
 	else if (self.in_domain && self.nr_threads)
-		COUNT(left_exec);
-	COUNT(execs);
+		count("left_exec");
+	count("execs");
 	self.in_domain = self.keeps_domain;
 	self.launched = self.keeps_domain;
 	become_only_thread(&self);
@@ -169,7 +169,7 @@ static void step_exec(struct actor *actor)
 static void vfork_child(struct actor *child)
 {
 	announce(RUNS, child->task, 0);
-	COUNT(vforks);
+	count("vforks");
 	if (!self.launched && draw(child, 2)) {
 		must(!set_speculation(PR_SPEC_DISABLE), "asking after vfork");
 		child->revocable = world->standard_flags;

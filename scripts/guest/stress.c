@@ -119,12 +119,12 @@ static void replug_until_all_end(unsigned int seed)
 		}
 		usleep(20000);
 		/* Paced by the work done, so that a slow host does not mean more of it. */
-		if (cpus < 2 || __atomic_load_n(&world->processes, __ATOMIC_RELAXED) < next)
+		if (cpus < 2 || __atomic_load_n(count_of("processes"), __ATOMIC_RELAXED) < next)
 			continue;
 		cpu = 1 + rand_r(&seed) % (cpus - 1);
 		if (set_online(cpu, "0")) {
 			must(set_online(cpu, "1"), "bringing a CPU back");
-			COUNT(hotplugs);
+			count("hotplugs");
 		}
 		next += 100 + next / 10;
 	}
@@ -160,11 +160,10 @@ static void set_mode(char *direction)
 	else if (!strcmp(direction, "leave"))
 		world->standard_flags = CONFINED;
 
-	if (!world->standard_flags || !(world->always || world->filters_ask || !strcmp(mode, "cond")))
+	if (!world->standard_flags ||
+	    !(world->always || world->filters_ask || !strcmp(mode, "cond")))
 		errx(2, "unknown mode; valid: always, cond[,enter|,leave], seccomp[,enter|,leave]");
 }
-
-#define PRINT_EVENT(name) printf(" " #name "=%ld", world->name);
 
 int main(int argc, char **argv)
 {
@@ -220,7 +219,8 @@ int main(int argc, char **argv)
 	measure_end(&m);
 
 	measure_print(&m, argv[optind]);
-	EVENTS(PRINT_EVENT)
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		printf(" %s=%ld", events[i], world->counts[i]);
 	putchar('\n');
 	return 0;
 }

@@ -24,15 +24,13 @@
 
 #define WORLD_FD	100
 
-#define EVENTS(E)								\
-	E(processes) E(threads) E(vforks) E(execs) E(kept_execs) E(migrations)	\
-	E(hotplugs) E(asks) E(unasks) E(adds) E(syncs) E(resyncs) E(domains)	\
-	E(left_quit) E(left_setuid) E(left_setgid) E(left_undumpable)		\
-	E(left_filter) E(left_sync) E(left_force) E(left_ask) E(left_exec)	\
-	E(checks) E(errors)
-
-#define EVENT_FIELD(name) long name;
-#define COUNT(name) __atomic_add_fetch(&world->name, 1, __ATOMIC_RELAXED)
+/* What the stress reports having done. A left_* counts only with several threads. */
+static const char * const events[] = {
+	"processes", "threads", "vforks", "execs", "kept_execs", "migrations", "hotplugs",
+	"asks", "unasks", "adds", "syncs", "resyncs", "domains",
+	"left_quit", "left_setuid", "left_setgid", "left_undumpable", "left_filter",
+	"left_sync", "left_force", "left_ask", "left_exec", "checks", "errors",
+};
 
 struct actor {
 	unsigned int task;
@@ -61,7 +59,7 @@ static struct world {
 	bool filters_ask;
 	bool always;
 	bool standard_only;
-	EVENTS(EVENT_FIELD)
+	long counts[ARRAY_SIZE(events)];
 	struct {
 		struct actor actor;
 		struct process process;
@@ -69,6 +67,20 @@ static struct world {
 } *world;
 
 static struct process self;
+
+static inline long *count_of(const char *event)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		if (!strcmp(events[i], event))
+			return &world->counts[i];
+	}
+	errx(1, "no such event: %s", event);
+}
+
+static inline long count(const char *event)
+{
+	return __atomic_add_fetch(count_of(event), 1, __ATOMIC_RELAXED);
+}
 
 static inline unsigned int draw(struct actor *actor, unsigned int below)
 {
@@ -87,7 +99,7 @@ static inline void announce_flags(const struct actor *actor)
 
 static inline void must(bool worked, const char *what)
 {
-	if (!worked && COUNT(errors) <= 10)
+	if (!worked && count("errors") <= 10)
 		dprintf(STDERR_FILENO, "stress: %s went wrong (errno %d)\n", what, errno);
 }
 

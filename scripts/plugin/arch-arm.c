@@ -10,7 +10,7 @@
 static const struct barrier_site sites[] = {
 	{ "spectre_v2_switch_bpiall",	INSN_BPIALL,		SWITCH_BARRIER },
 	{ "spectre_v2_switch_iciallu",	INSN_ICIALLU,		SWITCH_BARRIER },
-	{ "spectre_v2_switch_[sh][mv]c", INSN_FIRMWARE_CALL,	SWITCH_BARRIER },
+	{ "call_*_arch_workaround_1",	INSN_FIRMWARE_CALL,	SWITCH_BARRIER },
 	/* Stock, where cpu_ca8_switch_mm is another name for the first. */
 	{ "cpu_v7_bpiall_switch_mm",	INSN_BPIALL,		SWITCH_BARRIER },
 	{ "cpu_v7_iciallu_switch_mm",	INSN_ICIALLU,		SWITCH_BARRIER },
@@ -21,7 +21,6 @@ static const struct barrier_site sites[] = {
 	{ "vector_bhb_loop8_*",		INSN_DSB,		BHB_BARRIER },
 	{ "harden_branch_predictor_*",	INSN_BPIALL,		FAULT_BARRIER },
 	{ "harden_branch_predictor_*",	INSN_ICIALLU,		FAULT_BARRIER },
-	{ "call_*_arch_workaround_1",	INSN_FIRMWARE_CALL,	FAULT_BARRIER },
 	{ "check_and_switch_context",	INSN_TLB_FLUSH,		ASID_FLUSH },
 	{ }
 };

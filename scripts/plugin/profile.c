@@ -8,7 +8,7 @@
 
 #include "plugin.h"
 
-#define BUCKETS (1 << 16)
+#define BUCKETS 0x10000
 
 bool profiling;
 
