@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# A kernel's configuration: tinyconfig, then its fragments in order.
+
+USER_FRAGMENTS=()
+
+# config_check_fragment FILE: Kconfig would pass over a bad line in silence.
+config_check_fragment()
+{
+	local bad
+
+	if [ ! -f "$1" ] || [ ! -r "$1" ]; then
+		die "cannot read the config fragment '$1'"
+	fi
+	bad=$(config_clean <"$1" | grep -a -n -m 1 -vE '^(CONFIG_[A-Za-z0-9_]+=.+|#.*|)$') || return 0
+	die "$1:${bad%%:*}: not a config line: ${bad#*:}" \
+		"Write CONFIG_NAME=value or '# CONFIG_NAME is not set'."
+}
+
+# Takes off what other systems' editors add: CRs, a byte order mark, stray blanks.
+config_clean()
+{
+	sed -e '1s/^\xef\xbb\xbf//' -e 's/^[[:space:]]*//' -e 's/[[:space:]]*$//'
+	echo
+}
+
+# config_wanted KERNEL: its fragments as one, with the last word on each option.
+config_wanted()
+{
+	local names name files=() file
+
+	ini_words names kernel "$1" configs
+	for name in "${names[@]}"; do
+		[[ $name == series* && $(ini kernel "$1" stock) == yes ]] ||
+			files+=("$LAB_ROOT/configs/${name%.cfg}.cfg")
+	done
+	for file in "${files[@]}" "${USER_FRAGMENTS[@]}"; do
+		config_check_fragment "$file"
+		config_clean <"$file"
+	done | sed -E 's/^(CONFIG_[A-Za-z0-9_]+)=n$/# \1 is not set/' | tac |
+		awk '/^CONFIG_|^# CONFIG_[^ ]+ is not set$/ {
+			match($0, /CONFIG_[A-Za-z0-9_]+/)
+			if (!seen[substr($0, RSTART, RLENGTH)]++)
+				print
+		}' | tac
+}
+
+# config_make ARCH WANTED MAKE_ARG...: writes the workspace's .config.
+config_make()
+{
+	workspace_make "$1" "${@:3}" tinyconfig &&
+		(cd "$WORKSPACE/$OBJECTS" && ../scripts/kconfig/merge_config.sh -m .config "$2") &&
+		workspace_make "$1" "${@:3}" olddefconfig
+}
+
+# config_dropped WANTED CONFIG: the wanted lines that Kconfig did not keep.
+config_dropped()
+{
+	awk -F = 'NR == FNR { if (/^CONFIG_/) line[$1] = $0; next }
+		/^CONFIG_/ && line[$1] != $0 {
+			print $0 (line[$1] ? " (it is " line[$1] ")" : "")
+		}
+		/^# / && split($0, word, " ") && line[word[2]] {
+			print word[2] "=n (it is " line[word[2]] ")"
+		}' "$2" "$1"
+}

@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The kernel source: Debian's, or the user's tarball or tree. The lab builds
+# from its own copy and never writes to the user's.
+# shellcheck disable=SC2154 # series.sh sets the series_* variables
+
+SOURCE_PACKAGE=linux-source-$series_version
+
+# source_open [TREE_OR_TARBALL [as-is]] sets:
+#   STOCK_SOURCE              a whole, read-only tree without the series
+#   STOCK_TREE, PATCHED_TREE  what workspaces are filled from (see tree.sh)
+# "as-is" takes the user's source for the patched one, and Debian's for stock.
+source_open()
+{
+	local given=${1:-} as_is=${2:-}
+
+	tables_read
+	source_check "$@"
+	packages_need "${PACKAGES_BUILD[@]}"
+	if [ -n "$as_is" ]; then
+		source_import PATCHED_TREE "$given"
+		given=''
+	fi
+	if [ -z "$given" ]; then
+		packages_need "$SOURCE_PACKAGE"
+		given=/usr/src/$SOURCE_PACKAGE.tar.xz
+	fi
+	source_import STOCK_TREE "$given"
+	# shellcheck disable=SC2034 # for the callers
+	STOCK_SOURCE=$(readlink "$STOCK_TREE/base")
+	[ -n "$as_is" ] || tree_with_series PATCHED_TREE "$STOCK_TREE" "$given"
+}
+
+# The checks that cost nothing, so that they come before any download or copy.
+source_check()
+{
+	local given=${1:-} as_is=${2:-}
+
+	[ -n "$given" ] || [ -z "$as_is" ] || die "--no-apply needs --tree"
+	[ -n "$given" ] || return 0
+	[ -r "$given" ] || die "cannot read '$given'" "--tree takes a kernel tree or a tarball."
+	[ -d "$given" ] || return 0
+	source_check_version "$given" "$given"
+	[[ $CACHE/ != "$(realpath -- "$given")"/* ]] || die "the cache, $CACHE, lies inside $given"
+	[ -n "$as_is" ] || [ ! -e "$given/.git" ] || (
+		cd -- "$given" || exit
+		series_check_idle
+		series_check_clean
+	) || die "to build the tree as it stands, without applying the series, add --no-apply"
+}
+
+# source_check_version DIR NAME
+source_check_version()
+{
+	local version
+
+	version=$(awk '$1 == "VERSION" { major = $3 } $1 == "PATCHLEVEL" { print major "." $3; exit }' \
+		2>/dev/null <"$1/Makefile") || true
+	[ -n "$version" ] || die "$2 is not a Linux tree: it has no Makefile with a version"
+	[ "$version" = "$series_version" ] ||
+		die "$2 is Linux $version, but the series is for $series_version"
+}
+
+# source_import VARIABLE TREE_OR_TARBALL
+source_import()
+{
+	local path base manifest
+
+	path=$(realpath -- "$2")
+	manifest=$(mktemp "$RUN_DIR/manifest.XXX")
+	if [ -d "$path" ]; then
+		base=$CACHE/sources/tree-$(digest <<<"$path")
+		source_list "$path" >"$manifest"
+		source_mirror "$path" "$base" "$manifest"
+	else
+		base=$CACHE/sources/tarball-$(stat -c '%n %s %y' "$path" | digest)
+		cached "$base" source_unpack "$path"
+	fi
+	tree_of_base "$1" "$base" "$manifest"
+	rm "$manifest"
+}
+
+source_unpack()
+{
+	local log=$RUN_DIR/unpack.log
+
+	say "Unpacking $2"
+	XZ_OPT=-T0 tar -xf "$2" -C "$1" --strip-components=1 --no-same-owner --exclude=.git \
+		2>"$log" || die "cannot unpack $2" "$(head -n 3 "$log")"
+	[ -f "$1/Makefile" ] || die "$2 holds no Linux tree: its top directory has no Makefile"
+	source_check_version "$1" "$2"
+}
+
+# A manifest of a user's tree, less what a build inside it has left behind.
+source_list()
+{
+	(cd -- "$1" && find . \( -name .git -o -name '.config*' -o -name '.*.cmd' -o -name '*.[oa]' \
+		-o -name '*.ko' -o -path ./include/config -o -path '*/include/generated' \
+		-o -path ./usr/include/linux \) -prune -o ! -type d -printf '%P\t%s %T@ %C@\n') | sort
+}
+
+# source_mirror DIR MIRROR MANIFEST
+source_mirror()
+(
+	lock "$2"
+	[ -d "$2" ] || say "Copying $1 to the cache"
+	mkdir -p "$2"
+	manifest_changes "$2" "$3" | copy_changed "$1" "$2"
+	manifest_record "$2" "$3"
+)

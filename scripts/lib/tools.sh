@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The patched tree's kselftests and ibpbctl, built by the tree's own makefiles.
+# A stock kernel boots with the same ones: that is the negative control.
+
+# tools_build ARCH: prints their archives.
+tools_build()
+{
+	local dir
+
+	if tree_has "$PATCHED_TREE" tools/ibpbctl/Makefile; then
+		rootfs_part "ibpbctl-$1-$(tree_digest "$PATCHED_TREE" '^tools/ibpbctl/|/uapi/')" \
+			tools_ibpbctl "$1"
+	fi
+	for dir in "$LAB_ROOT"/selftests/*/; do
+		dir=$(basename "$dir")
+		if tree_has "$PATCHED_TREE" "tools/testing/selftests/$dir/Makefile"; then
+			tools_collection "$1" "$dir"
+		fi
+	done
+}
+
+# tools_collection ARCH NAME: prints the archive of one kselftest collection.
+tools_collection()
+{
+	local inputs="^tools/testing/selftests/($2/|kselftest/|[^/]*\\t)|/uapi/"
+
+	tree_has "$PATCHED_TREE" "tools/testing/selftests/$2/Makefile" ||
+		die "the tree has no kselftest collection '$2'"
+	rootfs_part "kselftest-$1-${2//\//-}-$(tree_digest "$PATCHED_TREE" "$inputs")" \
+		tools_kselftest "$1" "$2"
+}
+
+# tools_make ARCH WHAT DIR MAKE_ARG...
+tools_make()
+{
+	local log=$RUN_DIR/${2//\//-}-$1.log
+
+	logged "$log" "building $2 for $1" make -C "$WORKSPACE/$3" -j "$(nproc)" ARCH="$1" \
+		CROSS_COMPILE="$(ini arch "$1" cross)" "${@:4}"
+	grep -E 'warning:' "$log" >&"$PROGRESS" || true
+}
+
+tools_ibpbctl()
+{
+	say "Building ibpbctl for $2"
+	workspace_open "tools-$2" patched
+	mkdir -p "$1/work" "$1/root/bin"
+	tools_make "$2" ibpbctl tools/ibpbctl O="$1/work" LDFLAGS=-static
+	"$(ini arch "$2" cross)strip" -o "$1/root/bin/ibpbctl" "$1/work/ibpbctl"
+	rm -rf "$1/work"
+	rootfs_pack "$1"
+}
+
+tools_kselftest()
+{
+	local out=$1 arch=$2 name=$3 installed=$1/root/kselftest
+
+	say "Building the $name kselftests for $arch"
+	workspace_open "tools-$arch" patched
+	logged "$RUN_DIR/headers-$arch.log" "installing the $arch headers" \
+		workspace_make "$arch" headers
+	mkdir -p "$out/work"
+	tools_make "$arch" "$name" tools/testing/selftests O="$out/work" TARGETS="$name" \
+		SKIP_TARGETS= FORCE_TARGETS=1 KHDR_INCLUDES="-isystem $WORKSPACE/$OBJECTS/usr/include" \
+		KSFT_INSTALL_PATH="$installed" install
+	# init joins the collections' lists.
+	mv "$installed/kselftest-list.txt" "$installed/${name//\//-}.list"
+	rm -rf "$out/work"
+	rootfs_pack "$out"
+}
