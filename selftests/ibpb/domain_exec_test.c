@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Trust domains and exec. Whoever starts a program must not be able to take
+ * its protection away by putting it into a domain of their own.
+ */
+#include <fcntl.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include "../kselftest_harness.h"
+#include "domain.h"
+
+FIXTURE(exec)
+{
+	struct meter meter;
+	struct peer peer;
+	int program;
+};
+
+FIXTURE_SETUP(exec)
+{
+	const char *missing = domain_test_begin(&self->meter);
+
+	if (missing)
+		SKIP(return, "%s", missing);
+	self->program = peer_open_program();
+}
+
+FIXTURE_TEARDOWN(exec)
+{
+	meter_close(&self->meter);
+}
+
+/* Makes a domain with @kind, and has a child exec @program in it. */
+static bool launch(struct peer *peer, enum action kind, int program)
+{
+	if (kind == NEW_DOMAIN_KEEP && act(NO_NEW_PRIVS))
+		return false;
+	if (act(kind))
+		return false;
+
+	peer_fork(peer);
+	return !peer_exec(peer, program);
+}
+
+TEST_F(exec, leaves_by_default)
+{
+	ASSERT_EQ(0, act(NO_NEW_PRIVS));
+	ASSERT_TRUE(launch(&self->peer, NEW_DOMAIN, self->program));
+	EXPECT_TRUE(is_alone(&self->meter, &self->peer));
+	EXPECT_TRUE(has_flags(NULL, INSIDE));
+}
+
+TEST_F(exec, keep_needs_no_new_privs)
+{
+	if (try_prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0))
+		SKIP(return, "needs a parent without no_new_privs");
+
+	EXPECT_EQ(-EPERM, act(NEW_DOMAIN_KEEP));
+	EXPECT_TRUE(has_flags(NULL, OUTSIDE));
+}
+
+TEST_F(exec, keep_lasts)
+{
+	ASSERT_TRUE(launch(&self->peer, NEW_DOMAIN_KEEP, self->program));
+	EXPECT_TRUE(is_member(&self->meter, &self->peer));
+
+	ASSERT_EQ(0, peer_exec(&self->peer, self->program));
+	EXPECT_TRUE(is_member(&self->meter, &self->peer));
+}
+
+TEST_F(exec, keep_ends_with_the_domain)
+{
+	ASSERT_EQ(0, act(NO_NEW_PRIVS));
+	ASSERT_EQ(0, act(NEW_DOMAIN_KEEP));
+	ASSERT_TRUE(launch(&self->peer, NEW_DOMAIN, self->program));
+	EXPECT_TRUE(is_alone(&self->meter, &self->peer));
+}
+
+/* The launcher has set the same already, which must make no difference. */
+TEST_F(exec, program_leaves_when_it_asks)
+{
+	static const enum action requests[] = {
+		SPEC_DISABLE, SPEC_FORCE_DISABLE, ADD_ENTER, ADD_LEAVE, FILTER,
+	};
+
+	act(SPEC_DISABLE);
+	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
+		ASSERT_TRUE(launch(&self->peer, NEW_DOMAIN_KEEP, self->program));
+		peer_act(&self->peer, requests[i]);
+		EXPECT_TRUE(is_alone(&self->meter, &self->peer))
+			TH_LOG("after request %zu", i);
+		peer_stop(&self->peer);
+	}
+}
+
+TEST_F(exec, launcher_may_ask_and_stay)
+{
+	ASSERT_TRUE(launch(&self->peer, NEW_DOMAIN_KEEP, self->program));
+	act(ADD_BOTH);
+	act(SPEC_DISABLE);
+	EXPECT_TRUE(is_member(&self->meter, &self->peer));
+}
+
+TEST_F(exec, program_may_ask_in_its_own_domain)
+{
+	ASSERT_TRUE(launch(&self->peer, NEW_DOMAIN_KEEP, self->program));
+	ASSERT_EQ(0, peer_act(&self->peer, NEW_DOMAIN));
+	peer_act(&self->peer, ADD_BOTH);
+
+	EXPECT_TRUE(has_flags(&self->peer, INSIDE));
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, EVERY_SWITCH));
+}
+
+/* An exec is secure when the real and effective IDs differ. */
+TEST_F(exec, secure_exec_leaves)
+{
+	ASSERT_EQ(0, act(CHANGE_REAL_GID));
+	ASSERT_TRUE(launch(&self->peer, NEW_DOMAIN_KEEP, self->program));
+	EXPECT_TRUE(is_alone(&self->meter, &self->peer));
+}
+
+/* A nameless copy of @program that SOMEBODY owns, or -1. */
+static int copy_program(int program, mode_t mode)
+{
+	int copy = open(P_tmpdir, O_TMPFILE | O_WRONLY, 0700), reader = -1;
+	struct statvfs mount;
+	struct stat source;
+	off_t offset = 0;
+	char path[64];
+
+	if (copy < 0)
+		return -1;
+
+	/* A file that is open for writing cannot be run. */
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", copy);
+	if (!fstatvfs(copy, &mount) && !(mount.f_flag & (ST_NOSUID | ST_NOEXEC)) &&
+	    !fstat(program, &source) &&
+	    sendfile(copy, program, &offset, source.st_size) == source.st_size &&
+	    !fchown(copy, SOMEBODY, SOMEBODY) && !fchmod(copy, mode))
+		reader = open(path, O_RDONLY);
+
+	close(copy);
+	return reader;
+}
+
+/* The launcher has no privileges, and the program belongs to another user. */
+FIXTURE(foreign)
+{
+	struct meter meter;
+	struct peer peer;
+	int program;
+};
+
+FIXTURE_VARIANT(foreign)
+{
+	mode_t mode;
+	enum action kind;
+	int euid;
+	enum { STAYS, LEAVES } outcome;
+};
+
+FIXTURE_VARIANT_ADD(foreign, setuid) { 04755, NEW_DOMAIN, SOMEBODY, LEAVES };
+FIXTURE_VARIANT_ADD(foreign, setgid) { 02755, NEW_DOMAIN, NOBODY, LEAVES };
+FIXTURE_VARIANT_ADD(foreign, unreadable_kept) { 0711, NEW_DOMAIN_KEEP, NOBODY, LEAVES };
+/* no_new_privs has turned this one into an ordinary program of the launcher's. */
+FIXTURE_VARIANT_ADD(foreign, setuid_kept) { 04755, NEW_DOMAIN_KEEP, NOBODY, STAYS };
+
+FIXTURE_SETUP(foreign)
+{
+	const char *missing = domain_test_begin(&self->meter);
+
+	if (missing)
+		SKIP(return, "%s", missing);
+	if (try_prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0))
+		SKIP(return, "needs a parent without no_new_privs");
+
+	self->program = copy_program(peer_open_program(), variant->mode);
+	if (self->program < 0)
+		SKIP(return, "needs to make a setuid program in " P_tmpdir);
+
+	ASSERT_EQ(0, act(DROP_ROOT));
+	ASSERT_EQ(0, act(DUMPABLE));
+}
+
+FIXTURE_TEARDOWN(foreign)
+{
+	meter_close(&self->meter);
+}
+
+TEST_F(foreign, outcome)
+{
+	ASSERT_TRUE(launch(&self->peer, variant->kind, self->program));
+	EXPECT_EQ(variant->euid, peer_act(&self->peer, GET_EUID));
+	EXPECT_TRUE(variant->outcome == STAYS ? is_member(&self->meter, &self->peer) :
+						is_alone(&self->meter, &self->peer));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0
+/* PR_IBPB: its arguments, and the one-way flags with the barriers they cause. */
+#include "../kselftest_harness.h"
+#include "flags.h"
+#include "meter.h"
+
+#define TOP_BIT		(~(-1UL >> 1))
+
+static int result_of_adding(void)
+{
+	return machine.mode == MODE_OFF ? -EPERM : 0;
+}
+
+/* Each of these would do something if the bad part were left out. */
+static void try_bad_arguments(struct __test_metadata *_metadata)
+{
+	static const struct {
+		unsigned long op, arg, arg4, arg5;
+	} calls[] = {
+		{ PR_IBPB_QUIT_DOMAIN + 1 },
+		{ -1UL },
+		{ TOP_BIT | PR_IBPB_GET },
+		{ TOP_BIT | PR_IBPB_ADD, BOTH_WAYS },
+		{ TOP_BIT | PR_IBPB_QUIT_DOMAIN },
+		{ PR_IBPB_GET, 1 },
+		{ PR_IBPB_GET, 0, 1 },
+		{ PR_IBPB_GET, 0, 0, 1 },
+		{ PR_IBPB_ADD, 0 },
+		{ PR_IBPB_ADD, PR_IBPB_IN_DOMAIN },
+		{ PR_IBPB_ADD, PR_IBPB_IN_DOMAIN | BOTH_WAYS },
+		{ PR_IBPB_ADD, TOP_BIT | BOTH_WAYS },
+		{ PR_IBPB_ADD, BOTH_WAYS, 1 },
+		{ PR_IBPB_ADD, BOTH_WAYS, 0, TOP_BIT },
+		{ PR_IBPB_NEW_DOMAIN, 2 },
+		{ PR_IBPB_NEW_DOMAIN, TOP_BIT },
+		{ PR_IBPB_NEW_DOMAIN, 2 | PR_IBPB_KEEP_ON_EXEC },
+		{ PR_IBPB_NEW_DOMAIN, 0, TOP_BIT },
+		{ PR_IBPB_NEW_DOMAIN, 0, 0, 1 },
+		{ PR_IBPB_QUIT_DOMAIN, 1 },
+		{ PR_IBPB_QUIT_DOMAIN, 0, 1 },
+		{ PR_IBPB_QUIT_DOMAIN, 0, 0, 1 },
+	};
+	int before = act(IBPB_GET);
+
+	for (size_t i = 0; i < ARRAY_SIZE(calls); i++) {
+		int result = try_prctl(PR_IBPB, calls[i].op, calls[i].arg,
+				       calls[i].arg4, calls[i].arg5);
+
+		EXPECT_TRUE(result == -EINVAL && act(IBPB_GET) == before)
+			TH_LOG("op %#lx (%#lx, %#lx, %#lx) gave %d, flags %d", calls[i].op,
+			       calls[i].arg, calls[i].arg4, calls[i].arg5, result, act(IBPB_GET));
+	}
+}
+
+/* EINVAL wins over ENXIO, EPERM and EBUSY. */
+TEST(bad_arguments_change_nothing)
+{
+	struct peer thread;
+
+	if (!machine.has_pr_ibpb)
+		SKIP(return, "%s", pr_ibpb_missing());
+
+	try_bad_arguments(_metadata);
+
+	act(NEW_DOMAIN);
+	peer_thread(&thread);
+	try_bad_arguments(_metadata);
+}
+
+TEST(only_x86_needs_the_boot_option)
+{
+	if (!machine.has_pr_ibpb)
+		SKIP(return, "%s", pr_ibpb_missing());
+
+	if (machine.arch != ARCH_X86 || machine.cmdline.ibpb) {
+		EXPECT_LE(0, act(IBPB_GET));
+		return;
+	}
+
+	EXPECT_EQ(-ENXIO, act(IBPB_GET));
+	EXPECT_EQ(-ENXIO, act(ADD_BOTH));
+	EXPECT_EQ(-ENXIO, act(NEW_DOMAIN));
+	EXPECT_EQ(-ENXIO, act(QUIT_DOMAIN));
+	EXPECT_STREQ("(missing)", status_field(getpid(), "IBPB"));
+}
+
+FIXTURE(add)
+{
+	struct peer peer;
+};
+
+FIXTURE_VARIANT(add)
+{
+	enum action action;
+	int flags;
+};
+
+FIXTURE_VARIANT_ADD(add, enter) { ADD_ENTER, PR_IBPB_ON_ENTER };
+FIXTURE_VARIANT_ADD(add, leave) { ADD_LEAVE, PR_IBPB_ON_LEAVE };
+FIXTURE_VARIANT_ADD(add, both) { ADD_BOTH, BOTH_WAYS };
+
+FIXTURE_SETUP(add)
+{
+	if (pr_ibpb_missing())
+		SKIP(return, "%s", pr_ibpb_missing());
+}
+
+FIXTURE_TEARDOWN(add)
+{
+}
+
+/* ",enter" and ",leave" on the command line make no difference here. */
+TEST_F(add, only_adds)
+{
+	EXPECT_TRUE(has_flags(NULL, 0));
+
+	EXPECT_EQ(result_of_adding(), act(variant->action));
+	EXPECT_TRUE(has_flags(NULL, variant->flags));
+
+	EXPECT_EQ(result_of_adding(), act(ADD_LEAVE));
+	EXPECT_TRUE(has_flags(NULL, variant->flags | PR_IBPB_ON_LEAVE));
+}
+
+TEST_F(add, is_irrevocable)
+{
+	act(variant->action);
+
+	act(SPEC_DISABLE);
+	EXPECT_TRUE(has_flags(NULL, variant->flags | machine.directions));
+
+	act(SPEC_ENABLE);
+	act(NEW_DOMAIN);
+	act(QUIT_DOMAIN);
+	EXPECT_TRUE(has_flags(NULL, variant->flags));
+}
+
+TEST_F(add, kept_over_fork_and_exec)
+{
+	int program = peer_open_program();
+
+	act(variant->action);
+	peer_fork(&self->peer);
+	EXPECT_TRUE(has_flags(&self->peer, variant->flags));
+
+	ASSERT_EQ(0, peer_exec(&self->peer, program));
+	EXPECT_TRUE(has_flags(&self->peer, variant->flags));
+}
+
+TEST_F(add, belongs_to_one_thread)
+{
+	struct peer later;
+
+	peer_thread(&self->peer);
+	act(variant->action);
+	peer_thread(&later);
+
+	EXPECT_TRUE(has_flags(&self->peer, 0));
+	EXPECT_TRUE(has_flags(&later, variant->flags));
+}
+
+FIXTURE(barriers)
+{
+	struct meter meter;
+	struct peer peer;
+};
+
+FIXTURE_SETUP(barriers)
+{
+	const char *missing = pr_ibpb_missing() ?: meter_open(&self->meter, meter_best_cpu());
+
+	if (missing)
+		SKIP(return, "%s", missing);
+	peer_fork(&self->peer);
+}
+
+FIXTURE_TEARDOWN(barriers)
+{
+	meter_close(&self->meter);
+}
+
+/* The rate beside a process that has no flags. */
+static enum rate rate_with(int flags)
+{
+	if (!flags)
+		return NO_SWITCH;
+	return flags == BOTH_WAYS ? EVERY_SWITCH : EVERY_OTHER_SWITCH;
+}
+
+TEST_F(barriers, shielded_beside_shielded)
+{
+	act(ADD_ENTER);
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, EVERY_OTHER_SWITCH));
+
+	peer_act(&self->peer, ADD_ENTER);
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, EVERY_SWITCH));
+}
+
+/* One barrier serves both flags, which shows that they point opposite ways. */
+TEST_F(barriers, confined_beside_shielded)
+{
+	act(ADD_LEAVE);
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, EVERY_OTHER_SWITCH));
+
+	peer_act(&self->peer, ADD_ENTER);
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, EVERY_OTHER_SWITCH));
+}
+
+TEST_F(barriers, standard_prctl_follows_the_suffix)
+{
+	act(SPEC_DISABLE);
+	EXPECT_TRUE(has_flags(NULL, machine.directions));
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, rate_with(machine.directions)));
+
+	act(SPEC_ENABLE);
+	EXPECT_TRUE(has_flags(NULL, 0));
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, NO_SWITCH));
+}
+
+static int flags_after_filter(void)
+{
+	return machine.prctl_mode == MODE_SECCOMP ? machine.directions : 0;
+}
+
+TEST_F(barriers, seccomp_follows_the_suffix)
+{
+	ASSERT_EQ(0, act(FILTER_SPEC_ALLOW));
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, NO_SWITCH));
+
+	ASSERT_EQ(0, act(FILTER));
+	EXPECT_TRUE(has_flags(NULL, flags_after_filter()));
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, rate_with(flags_after_filter())));
+}
+
+TEST_F(barriers, tsync_asks_for_a_thread_with_a_filter)
+{
+	struct peer thread;
+
+	ASSERT_EQ(0, act(FILTER_SPEC_ALLOW));
+	peer_thread(&thread);
+	ASSERT_EQ(0, peer_act(&thread, FILTER_TSYNC));
+
+	EXPECT_TRUE(has_flags(NULL, flags_after_filter()));
+	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, rate_with(flags_after_filter())));
+}
+
+/* The last step of stranger, ordinary thread, shielded thread keeps the mm. */
+TEST_F(barriers, shielded_thread_after_its_sibling)
+{
+	struct meter *meter = &self->meter;
+	struct peer thread;
+
+	peer_thread(&thread);
+	peer_act(&thread, ADD_ENTER);
+	EXPECT_TRUE(meter_sees(meter, &thread, NO_SWITCH));
+
+	for (int i = 0; i < 20; i++) {
+		unsigned long long before = meter_read(meter);
+
+		peer_act(&self->peer, NOTHING);
+		peer_act(&thread, NOTHING);
+		ASSERT_EQ(meter->has_barrier, meter_read(meter) > before);
+	}
+}
+
+/* Protection starts with the call, not with the next switch. */
+TEST_F(barriers, shield_is_up_when_the_call_returns)
+{
+	unsigned long long before = meter_read(&self->meter);
+
+	peer_act(&self->peer, NOTHING);
+	act(ADD_ENTER);
+	EXPECT_EQ(self->meter.has_barrier, meter_read(&self->meter) > before);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counts the barriers between two tasks that take turns on one CPU. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/wait.h>
+
+#include "../kselftest.h"
+#include "files.h"
+#include "machine.h"
+#include "meter.h"
+#include "parts.h"
+
+#define ROUND_TRIPS	50	/* a hundred switches */
+#define TOLERANCE	4
+#define ATTEMPTS	20
+
+unsigned long long meter_read(const struct meter *meter)
+{
+	char text[32] = "";
+
+	if (pread(meter->fd, text, sizeof(text) - 1, 0) <= 0) {
+		ksft_perror("read ibpb_barriers");
+		exit(KSFT_FAIL);
+	}
+	return strtoull(text, NULL, 10);
+}
+
+static int measure(const struct meter *meter, struct peer *peer)
+{
+	unsigned long long before;
+
+	/* Leave out the barrier that is owed to whoever ran earlier. */
+	peer_act(peer, NOTHING);
+
+	before = meter_read(meter);
+	for (int i = 0; i < ROUND_TRIPS; i++) {
+		if (peer_act(peer, NOTHING))
+			return -1;
+	}
+	return meter_read(meter) - before;
+}
+
+bool meter_sees(const struct meter *meter, struct peer *peer, enum rate rate)
+{
+	int want = rate, seen = 0;
+
+	/* Other tasks can only add barriers, so too few fails at once. */
+	for (int i = 0; i < ATTEMPTS; i++) {
+		seen = measure(meter, peer);
+		if (seen < 0 || seen < want - TOLERANCE)
+			break;
+		if (seen <= want + TOLERANCE)
+			return true;
+	}
+
+	ksft_print_msg("CPU%d: %d barriers in 100 switches, not %d\n", meter->cpu, seen, want);
+	return false;
+}
+
+enum rate meter_rate_for(const struct meter *meter, enum rate conditional)
+{
+	if (!meter->has_barrier)
+		return NO_SWITCH;
+	return is_conditional(machine.mode) ? conditional : EVERY_SWITCH;
+}
+
+bool meter_sees_cond(const struct meter *meter, struct peer *peer, enum rate conditional)
+{
+	return meter_sees(meter, peer, meter_rate_for(meter, conditional));
+}
+
+/* For the few cases in which both answers are right. */
+static bool try_barrier(const struct meter *meter)
+{
+	struct peer peer;
+	int seen;
+
+	peer_fork(&peer);
+	peer_act(&peer, SPEC_DISABLE);
+	seen = measure(meter, &peer);
+	peer_stop(&peer);
+	return seen > TOLERANCE;
+}
+
+static bool has_barrier(const struct meter *meter)
+{
+	const struct ibpb_option *option = machine.cmdline.ibpb;
+	unsigned int facts;
+
+	if (machine.arch == ARCH_X86)
+		return machine.mode != MODE_SAFE && machine.mode != MODE_OFF;
+
+	facts = part_facts(meter->cpu);
+	if (!facts || machine.mode == MODE_SAFE)
+		return false;
+
+	/* Without IBE, only "always" goes on issuing it; the line has no mode. */
+	if (report_has("IBE clear"))
+		return option && machine.has_policy ? option->mode == MODE_ALWAYS :
+						      try_barrier(meter);
+	if (machine.mode == MODE_OFF)
+		return false;
+
+	/* An unlisted part may be the safe one in a mixed system. */
+	if (facts & PART_UNLISTED)
+		return try_barrier(meter);
+
+	/* ARCH_WORKAROUND_3 on each kernel entry replaces the barrier. */
+	if (machine.arch == ARCH_ARM64 && !(facts & PART_LOOP))
+		return try_barrier(meter);
+
+	return true;
+}
+
+int meter_best_cpu(void)
+{
+	int best = sched_getcpu();
+
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		if (CPU_ISSET(cpu, &machine.cpus) && !part_facts(best) && part_facts(cpu))
+			best = cpu;
+	}
+	return best;
+}
+
+const char *meter_open(struct meter *meter, int cpu)
+{
+	char path[64];
+	cpu_set_t set;
+
+	snprintf(path, sizeof(path), COUNTER_FILE, cpu);
+	meter->cpu = cpu;
+	meter->fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (meter->fd < 0)
+		return errno == ENOENT ? "needs a kernel with cpuN/ibpb_barriers" :
+					 "needs root, to read cpuN/ibpb_barriers";
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	if (sched_setaffinity(0, sizeof(set), &set)) {
+		ksft_perror("sched_setaffinity");
+		exit(KSFT_FAIL);
+	}
+
+	meter->has_barrier = has_barrier(meter);
+	return NULL;
+}
+
+void meter_close(struct meter *meter)
+{
+	close(meter->fd);
+}
