@@ -24,20 +24,31 @@ config_clean()
 	echo
 }
 
+config_read()
+{
+	local file
+
+	for file; do
+		config_check_fragment "$file"
+		config_clean <"$file"
+	done
+}
+
 # config_wanted KERNEL: its fragments as one, with the last word on each option.
 config_wanted()
 {
-	local names name files=() file
+	local names name files=()
 
 	ini_words names kernel "$1" configs
 	for name in "${names[@]}"; do
 		[[ $name == series* && $(ini kernel "$1" stock) == yes ]] ||
 			files+=("$LAB_ROOT/configs/${name%.cfg}.cfg")
 	done
-	for file in "${files[@]}" "${USER_FRAGMENTS[@]}"; do
-		config_check_fragment "$file"
-		config_clean <"$file"
-	done | sed -E 's/^(CONFIG_[A-Za-z0-9_]+)=n$/# \1 is not set/' | tac |
+	{
+		config_read "${files[@]}"
+		ini kernel "$1" option
+		config_read "${USER_FRAGMENTS[@]}"
+	} | sed -E 's/^(CONFIG_[A-Za-z0-9_]+)=n$/# \1 is not set/' | tac |
 		awk '/^CONFIG_|^# CONFIG_[^ ]+ is not set$/ {
 			match($0, /CONFIG_[A-Za-z0-9_]+/)
 			if (!seen[substr($0, RSTART, RLENGTH)]++)

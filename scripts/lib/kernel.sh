@@ -42,7 +42,8 @@ kernel_compile()
 	ini_words dtbs arch "$arch" dtbs
 	ini_lines args kernel "$name" make
 	say "Building the kernel $name; log: $log"
-	workspace_open "$(ini kernel "$name" objects "$name")" "$tree"
+	# A user's fragments must not cost the lab's own kernel its objects.
+	workspace_open "$(ini kernel "$name" objects "$name")${USER_FRAGMENTS[*]:+-custom}" "$tree"
 	objects=$WORKSPACE/$OBJECTS
 
 	echo "$4" >"$out/wanted"
