@@ -31,7 +31,7 @@ check()
 
 finish()
 {
-	exit $((failures > 0))
+	[ "$failures" -eq 0 ]
 }
 
 # fails_with TEXT COMMAND...
