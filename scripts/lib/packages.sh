@@ -5,7 +5,7 @@
 PACKAGES_BUILD=(bc bison ca-certificates ccache cpio device-tree-compiler dpkg-dev flex gcc git
 	libc6-dev libelf-dev libssl-dev make perl pkgconf procps rsync xz-utils)
 # shellcheck disable=SC2034 # for scripts/test
-PACKAGES_CHECKS=(b4 patch quilt shellcheck sparse)
+PACKAGES_CHECKS=(b4 jq patch quilt shellcheck sparse)
 
 packages_missing()
 {

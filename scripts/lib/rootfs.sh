@@ -43,7 +43,7 @@ rootfs_debian()
 	mkdir -p "$root"/{bin,dev,etc,lib/"$triplet",proc,root,sys,tmp}
 	cp "$all"/bin/busybox "$all"/usr/bin/{hackbench,lscpu} "$root/bin"
 	ln -s busybox "$root/bin/sh"
-	cp -L "$all/lib/$triplet"/{ld-linux*,libc.so.6,libgcc_s.so.1,libm.so.6} \
+	cp -L "$all/lib/$triplet"/{ld-linux*,lib{c,dl,gcc_s,m,pthread,rt}.so.?} \
 		"$all/usr/lib/$triplet/libsmartcols.so.1" "$root/lib/$triplet"
 	# The loader's official path, which differs by architecture.
 	(cd "$all" && find lib lib64 -maxdepth 1 -name 'ld-linux*' -exec cp -P --parents -t "$root" {} + ||
