@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Fast PMU interrupts, which are NMIs under priority masking, against every
+ * common way in and out of the kernel, idle and CPU hotplug. The kernel is the
+ * main judge: build it with CONFIG_PROVE_LOCKING and
+ * CONFIG_ARM64_DEBUG_PRIORITY_MASKING.
+ *
+ * STRESS_SECONDS in the environment sets how long it runs, up to two minutes.
+ */
+#define _GNU_SOURCE
+
+#include <errno.h>
+
+#include "../kselftest_harness.h"
+#include "stress_loads.h"
+
+#define THROTTLE	"/proc/sys/kernel/perf_cpu_time_max_percent"
+#define SAMPLE_PERIOD	200000
+#define DEFAULT_SECONDS	5
+#define MAX_SECONDS	120
+
+/* All loads rest at the same time, so that the CPUs go idle. */
+#define CYCLE_MS	400
+#define WORK_MS		300
+
+#define HOTPLUG_MS	700
+#define NR_LOADS	ARRAY_SIZE(loads)
+
+/* Does not return. */
+static void run_load(const struct load *load, long long end)
+{
+	long rounds = 0;
+
+	do {
+		long phase = now_ms() % CYCLE_MS;
+
+		if (phase >= WORK_MS)
+			usleep((CYCLE_MS - phase) * 1000);
+
+		if (!load->round()) {
+			ksft_print_msg("%s: wrong result (errno %d)\n", load->name, errno);
+			_exit(1);
+		}
+		rounds++;
+	} while (now_ms() < end);
+
+	ksft_print_msg("%s: %ld rounds\n", load->name, rounds);
+	_exit(0);
+}
+
+/* The sum, over the online CPUs, of the PMU's lines in /proc/interrupts. */
+static long count_pmu_interrupts(void)
+{
+	FILE *table = fopen("/proc/interrupts", "r");
+	char *line = NULL;
+	size_t size = 0;
+	long sum = 0;
+
+	if (!table)
+		return 0;
+
+	while (getline(&line, &size, table) > 0) {
+		char *field, *next = strchr(line, ':');
+
+		if (!next || !strstr(line, "arm-pmu"))
+			continue;
+
+		next++;
+		do {
+			field = next;
+			sum += strtol(field, &next, 10);
+		} while (next != field);
+	}
+
+	free(line);
+	fclose(table);
+	return sum;
+}
+
+/* A lockdep report turns lockdep off, and need not taint the kernel. */
+static bool lockdep_is_on(void)
+{
+	char stats[8192];
+	char *field;
+
+	if (!read_text("/proc/lockdep_stats", stats, sizeof(stats)))
+		return false;
+
+	field = strstr(stats, "debug_locks:");
+	return field && atoi(field + strlen("debug_locks:"));
+}
+
+static bool set_online(int cpu, bool online)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
+	return write_number(path, online);
+}
+
+FIXTURE(stress) {
+	int first_cpu;
+	int last_cpu;
+	long throttle;
+};
+
+FIXTURE_SETUP(stress)
+{
+	int event;
+
+	if (access(IRQ_MASKING, F_OK))
+		SKIP(return, "no " IRQ_MASKING);
+	if (geteuid())
+		SKIP(return, "needs root");
+
+	find_cpus(&self->first_cpu, &self->last_cpu);
+	if (self->first_cpu == self->last_cpu || !set_online(self->last_cpu, true))
+		SKIP(return, "needs a second CPU that can be unplugged");
+
+	event = sample_cycles(-1, self->first_cpu, SAMPLE_PERIOD);
+	if (event < 0)
+		SKIP(return, "needs a PMU that can sample cycles: %s", strerror(errno));
+	close(event);
+
+	self->throttle = read_number(THROTTLE);
+	ASSERT_TRUE(write_number(THROTTLE, 0));
+}
+
+FIXTURE_TEARDOWN(stress)
+{
+	EXPECT_TRUE(write_number(THROTTLE, self->throttle));
+	EXPECT_TRUE(set_online(self->last_cpu, true));
+}
+
+TEST_F_TIMEOUT(stress, leaves_the_kernel_untainted, MAX_SECONDS + 50)
+{
+	const char *setting = getenv("STRESS_SECONDS");
+	long seconds = setting ? atol(setting) : DEFAULT_SECONDS;
+	long taint = read_number("/proc/sys/kernel/tainted");
+	long interrupts = count_pmu_interrupts();
+	long long end = now_ms() + seconds * 1000;
+	bool lockdep = lockdep_is_on();
+	int hotplugs = 0;
+
+	ASSERT_TRUE(seconds > 0 && seconds <= MAX_SECONDS)
+		TH_LOG("STRESS_SECONDS must be from 1 to %d", MAX_SECONDS);
+
+	for (size_t i = 0; i < NR_LOADS; i++) {
+		pid_t child = fork();
+
+		ASSERT_LE(0, child);
+		if (!child)
+			run_load(&loads[i], end);
+	}
+
+	/* A CPU in between may be offline. */
+	for (int cpu = self->first_cpu; cpu < self->last_cpu; cpu++)
+		sample_cycles(-1, cpu, SAMPLE_PERIOD);
+
+	do {
+		/* An event does not survive the unplugging of its CPU. */
+		int event = sample_cycles(-1, self->last_cpu, SAMPLE_PERIOD);
+
+		ASSERT_LE(0, event);
+		usleep(HOTPLUG_MS * 1000);
+		ASSERT_TRUE(set_online(self->last_cpu, false));
+		ASSERT_TRUE(set_online(self->last_cpu, true));
+		close(event);
+		hotplugs++;
+	} while (now_ms() < end);
+
+	for (size_t i = 0; i < NR_LOADS; i++) {
+		int status;
+
+		ASSERT_LT(0, wait(&status));
+		EXPECT_EQ(0, status);
+	}
+
+	interrupts = count_pmu_interrupts() - interrupts;
+	TH_LOG("%ld PMU interrupts, %d hotplug cycles", interrupts, hotplugs);
+
+	EXPECT_LT(10 * seconds, interrupts);
+	EXPECT_EQ(taint, read_number("/proc/sys/kernel/tainted"));
+	EXPECT_EQ(lockdep, lockdep_is_on());
+}
+
+TEST_HARNESS_MAIN
