@@ -40,15 +40,16 @@ lint_shell()
 # history to look commits up in. Each line of the report starts with ":LINE:".
 run_checkpatch()
 (
-	local report kind=--patch
+	local report kind=--patch copy=input.${1##*.}
 
 	[[ $1 == *.patch ]] || kind=--file
-	mkdir -p "$scratch/checkpatch"
-	cd "$scratch/checkpatch" || exit
+	cd "$(mktemp -d -p "$scratch")" || exit
+	# checkpatch hands the name to a shell, unquoted.
+	cp "$1" "$copy"
 	report=$(HOME=$PWD "$STOCK_SOURCE/scripts/checkpatch.pl" --root="$STOCK_SOURCE" \
 		--strict --no-signoff --ignore BAD_SIGN_OFF --terse --show-types --no-summary \
-		--color=never "$kind" "$1" 2>&1) || report=${report:-: checkpatch failed}
-	[ -z "$report" ] || echo "${report//"$1"/}"
+		--color=never "$kind" "$copy" 2>&1) || report=${report:-: checkpatch failed}
+	[ -z "$report" ] || echo "${report//"$copy"/}"
 )
 
 # is_maintained PATH: by an entry other than "THE REST", after the last patch.

@@ -19,11 +19,10 @@ userspace_files()
 
 userspace_flags()
 {
-	echo -D_GNU_SOURCE=
+	printf '%s\n' -std=gnu11 -D_GNU_SOURCE=
 	case $1 in
 	scripts/plugin/*)
-		plugin_header
-		echo "-isystem$PLUGIN_INCLUDE" ;;
+		printf '%s\n' -isystem "$PLUGIN_INCLUDE" ;;
 	*/selftests/*)
 		# So that "../kselftest.h" is found.
 		echo "-I$STOCK_SOURCE/tools/testing/selftests/kselftest" ;;
@@ -39,8 +38,26 @@ run_sparse()
 	mapfile -t includes < <("$compiler" -E -v -xc /dev/null 2>&1 >/dev/null |
 		sed -n '/^#include </,/^End/s/^ /-isystem\n/p')
 	[ "$arch" != x86 ] || arch=x86_64
-	sparse --arch="$arch" --os=linux -mhard-float -D__ARM_PCS_VFP -nostdinc "${includes[@]}" "${@:3}" "$2" 2>&1 ||
-		echo "$2: sparse failed"
+	# libc's htons() knows nothing of the kernel's __be16.
+	sparse --arch="$arch" -mhard-float -Wno-bitwise -nostdinc "${includes[@]}" "${@:3}" "$2" 2>&1 ||
+		echo "$2: error: sparse failed"
+}
+
+# Not ours: warnings in libc's and the kernel's headers, the 0 in libc's mutex
+# initializer, and the global functions that the harness makes for a fixture.
+our_warnings()
+{
+	STOCK=$STOCK_SOURCE awk -F : '
+		function source_line(file, number,	text) {
+			while (number-- > 0)
+				getline text <file
+			close(file)
+			return text
+		}
+		/plain integer as NULL/ && source_line($1, $2) ~ /PTHREAD_[A-Z]*_INITIALIZER/ { next }
+		!/(warning|error): / || /^\/usr\// || index($0, ENVIRON["STOCK"]) == 1 { next }
+		/selftests\/.*(symbol|prototype for) .[a-z0-9_]*_(setup|teardown)[^a-z0-9_]/ { next }
+		{ print }'
 }
 
 # Some programs are for one architecture: take the first that compiles them.
@@ -52,10 +69,8 @@ userspace_warnings()
 	for arch in "${USERSPACE_ARCHES[@]}"; do
 		output=$("$(ini arch "$arch" cross)gcc" -fsyntax-only "${USERSPACE_WARNINGS[@]}" \
 			"${flags[@]}" "$1" 2>&1) || continue
-		# What libc's and the kernel's headers say about themselves is not ours.
-		run_sparse "$arch" "$1" "${flags[@]}" | cat - <(echo "$output") |
-			STOCK=$STOCK_SOURCE awk '/(warning|error): |sparse failed/ &&
-				!/^\/usr\// && index($0, ENVIRON["STOCK"]) != 1'
+		our_warnings <<<"$output"
+		run_sparse "$arch" "$1" "${flags[@]}" | our_warnings
 		return
 	done
 	echo "$1 compiles for no architecture:"
@@ -81,6 +96,7 @@ lint_userspace()
 
 	need_source
 	arch_need "${USERSPACE_ARCHES[@]}"
+	plugin_header
 	files=$(userspace_files)
 	mapfile -t sources < <(grep '\.c$' <<<"$files")
 	mapfile -t headers < <(grep '\.h$' <<<"$files")
