@@ -17,6 +17,7 @@
 
 #define FRAMES		1000
 #define BURST		50
+#define SMALLEST	64	/* some link partners pad anything shorter */
 #define TIMEOUT_S	5
 
 struct port {
@@ -27,9 +28,9 @@ struct port {
 /* Both limits first, then a stride that gives each frame a size of its own. */
 static int frame_size(int number)
 {
-	int sizes = ETH_FRAME_LEN - ETH_ZLEN + 1;
+	int sizes = ETH_FRAME_LEN - SMALLEST + 1;
 
-	return number == 1 ? ETH_FRAME_LEN : ETH_ZLEN + number * 367 % sizes;
+	return number == 1 ? ETH_FRAME_LEN : SMALLEST + number * 367 % sizes;
 }
 
 static int make_frame(const struct port *port, int number, unsigned char *frame)
