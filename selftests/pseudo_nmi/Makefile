@@ -3,6 +3,6 @@
 CFLAGS += -Wall -O2 $(KHDR_INCLUDES)
 
 TEST_GEN_PROGS := report_test section_test lockup_test stress_test
-LOCAL_HDRS += common.h section.h stress_loads.h
+LOCAL_HDRS += common.h log.h section.h stress_loads.h
 
 include ../lib.mk

@@ -6,6 +6,7 @@
 #define _GNU_SOURCE
 
 #include "../kselftest_harness.h"
+#include "log.h"
 #include "section.h"
 
 #define THRESHOLD	"/proc/sys/kernel/watchdog_thresh"

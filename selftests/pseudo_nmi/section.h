@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Sections with IRQs masked, run by CONFIG_ARM64_IRQ_MASKING_TEST, and their log. */
+/* Sections with IRQs masked, run by CONFIG_ARM64_IRQ_MASKING_TEST. */
 #ifndef PSEUDO_NMI_SECTION_H
 #define PSEUDO_NMI_SECTION_H
 
-#include <errno.h>
 #include <sys/wait.h>
 
 #include "common.h"
@@ -67,36 +66,6 @@ static inline bool section_stop(pid_t child)
 
 	return write_text(SECTION_DIR "spinning", "N") &&
 	       waitpid(child, &status, 0) == child && !status;
-}
-
-/* Opens the kernel's log at its end. */
-static inline int log_open(void)
-{
-	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);
-
-	if (log >= 0)
-		lseek(log, 0, SEEK_END);
-
-	return log;
-}
-
-/* Reads up to the first record that contains @text, or else to the end. */
-static inline bool log_find(int log, const char *text)
-{
-	char record[8192];
-
-	for (;;) {
-		ssize_t length = read(log, record, sizeof(record) - 1);
-
-		if (length < 0 && errno == EPIPE)
-			continue;
-		if (length <= 0)
-			return false;
-
-		record[length] = '\0';
-		if (strstr(record, text))
-			return true;
-	}
 }
 
 #endif /* PSEUDO_NMI_SECTION_H */

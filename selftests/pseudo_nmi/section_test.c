@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 
 #include "../kselftest_harness.h"
+#include "log.h"
 #include "section.h"
 
 #define SAMPLE_PERIOD	1000000

@@ -18,7 +18,7 @@
 
 #define ROUND	20
 
-static int signals_seen;
+static int signals_seen, watched;
 static sigjmp_buf after_trap;
 
 static void count_signal(int signal)
@@ -102,10 +102,8 @@ static bool load_traps(void)
 	return true;
 }
 
-/* The handlers for these run with all of DAIF masked. */
-static bool load_watchpoints(void)
+static int open_watchpoint(void)
 {
-	static int watched;
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.type = PERF_TYPE_BREAKPOINT,
@@ -114,7 +112,21 @@ static bool load_watchpoints(void)
 		.bp_len = sizeof(watched),
 		.exclude_kernel = 1,
 	};
-	int event = syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
+
+	return syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
+}
+
+static bool has_watchpoints(void)
+{
+	int event = open_watchpoint();
+
+	return event >= 0 && !close(event);
+}
+
+/* The handlers for these run with all of DAIF masked. */
+static bool load_watchpoints(void)
+{
+	int event = open_watchpoint();
 	__u64 hits = 0;
 
 	if (event < 0)
@@ -185,13 +197,14 @@ static bool load_preemption(void)
 static const struct load {
 	const char *name;
 	bool (*round)(void);
+	bool (*possible)(void);
 } loads[] = {
 	{ "system calls",	load_syscalls },
 	{ "signals",		load_signals },
 	{ "IRQs in user code",	load_user_irqs },
 	{ "page faults",	load_page_faults },
 	{ "traps",		load_traps },
-	{ "watchpoints",	load_watchpoints },
+	{ "watchpoints",	load_watchpoints, has_watchpoints },
 	{ "single steps",	load_single_steps },
 	{ "forks",		load_forks },
 	{ "preemption",		load_preemption },

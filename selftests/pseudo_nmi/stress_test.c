@@ -9,12 +9,13 @@
  */
 #define _GNU_SOURCE
 
-#include <errno.h>
-
 #include "../kselftest_harness.h"
+#include "log.h"
 #include "stress_loads.h"
 
 #define THROTTLE	"/proc/sys/kernel/perf_cpu_time_max_percent"
+#define WARN_COUNT	"/sys/kernel/warn_count"
+#define OOPS_COUNT	"/sys/kernel/oops_count"
 #define SAMPLE_PERIOD	200000
 #define DEFAULT_SECONDS	5
 #define MAX_SECONDS	120
@@ -30,6 +31,11 @@
 static void run_load(const struct load *load, long long end)
 {
 	long rounds = 0;
+
+	if (load->possible && !load->possible()) {
+		ksft_print_msg("%s: left out, as this machine has none\n", load->name);
+		_exit(0);
+	}
 
 	do {
 		long phase = now_ms() % CYCLE_MS;
@@ -78,7 +84,7 @@ static long count_pmu_interrupts(void)
 }
 
 /* A lockdep report turns lockdep off, and need not taint the kernel. */
-static bool lockdep_is_on(void)
+static bool lockdep_gave_up(void)
 {
 	char stats[8192];
 	char *field;
@@ -87,7 +93,7 @@ static bool lockdep_is_on(void)
 		return false;
 
 	field = strstr(stats, "debug_locks:");
-	return field && atoi(field + strlen("debug_locks:"));
+	return field && !atoi(field + strlen("debug_locks:"));
 }
 
 static bool set_online(int cpu, bool online)
@@ -113,6 +119,9 @@ FIXTURE_SETUP(stress)
 	if (geteuid())
 		SKIP(return, "needs root");
 
+	if (lockdep_gave_up())
+		SKIP(return, "lockdep has turned itself off: reboot");
+
 	find_cpus(&self->first_cpu, &self->last_cpu);
 	if (self->first_cpu == self->last_cpu || !set_online(self->last_cpu, true))
 		SKIP(return, "needs a second CPU that can be unplugged");
@@ -132,16 +141,18 @@ FIXTURE_TEARDOWN(stress)
 	EXPECT_TRUE(set_online(self->last_cpu, true));
 }
 
-TEST_F_TIMEOUT(stress, leaves_the_kernel_untainted, MAX_SECONDS + 50)
+TEST_F_TIMEOUT(stress, causes_no_warning, MAX_SECONDS + 50)
 {
 	const char *setting = getenv("STRESS_SECONDS");
 	long seconds = setting ? atol(setting) : DEFAULT_SECONDS;
-	long taint = read_number("/proc/sys/kernel/tainted");
 	long interrupts = count_pmu_interrupts();
 	long long end = now_ms() + seconds * 1000;
-	bool lockdep = lockdep_is_on();
+	long warnings = read_number(WARN_COUNT);
+	long oopses = read_number(OOPS_COUNT);
+	int log = log_open();
 	int hotplugs = 0;
 
+	ASSERT_TRUE(warnings >= 0 && oopses >= 0 && log >= 0);
 	ASSERT_TRUE(seconds > 0 && seconds <= MAX_SECONDS)
 		TH_LOG("STRESS_SECONDS must be from 1 to %d", MAX_SECONDS);
 
@@ -180,8 +191,10 @@ TEST_F_TIMEOUT(stress, leaves_the_kernel_untainted, MAX_SECONDS + 50)
 	TH_LOG("%ld PMU interrupts, %d hotplug cycles", interrupts, hotplugs);
 
 	EXPECT_LT(10 * seconds, interrupts);
-	EXPECT_EQ(taint, read_number("/proc/sys/kernel/tainted"));
-	EXPECT_EQ(lockdep, lockdep_is_on());
+	EXPECT_EQ(warnings, read_number(WARN_COUNT));
+	EXPECT_EQ(oopses, read_number(OOPS_COUNT));
+	EXPECT_FALSE(log_find(log, "BUG: "));
+	EXPECT_FALSE(lockdep_gave_up());
 }
 
 TEST_HARNESS_MAIN
