@@ -14,16 +14,29 @@ cache_open()
 		die "kbuild cannot build in '$CACHE'" \
 			"Set LAB_CACHE to a path of letters, digits and _ . / + @ - only."
 	[[ $CACHE/ != "$LAB_ROOT"/* ]] || die "the cache, $CACHE, must lie outside the checkout"
-	mkdir -p "$CACHE"/{built,locks,runs} 2>/dev/null && [ -w "$CACHE/runs" ] ||
+	mkdir -p "$CACHE"/{built,locks,runs,sources} 2>/dev/null && [ -w "$CACHE/runs" ] ||
 		die "cannot write to the cache, $CACHE" "Set LAB_CACHE to another directory."
 	RUN_DIR=$(mktemp -d "$CACHE/runs/$(date +%Y%m%d-%H%M%S).XXX")
-	find "$CACHE"/{built,runs} -mindepth 1 -maxdepth 1 -mtime +$CACHE_KEEP_DAYS \
-		-exec mv -t "$RUN_DIR" --backup=numbered {} + 2>/dev/null || true
-	rm -rf "${RUN_DIR:?}"/*
+	cache_expire
 
 	export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$CACHE CCACHE_MAXSIZE=10G CCACHE_NOHASHDIR=1
 	# Nothing edits a workspace while it builds, however new its files are.
 	export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime,locale
+}
+
+# Drops what has not been used for a while. Each entry is moved away first, so
+# that an interrupted removal leaves no half of one in its place.
+cache_expire()
+{
+	local old=(-mindepth 1 -maxdepth 1 -type d -mtime "+$CACHE_KEEP_DAYS") entry
+
+	{
+		find "$CACHE"/{built,runs,sources} "${old[@]}"
+		find "$CACHE/sources" "${old[@]}" -printf "$CACHE/work/%f\n"
+	} | while read -r entry; do
+		mv -t "$RUN_DIR" --backup=numbered "$entry" || true
+	done 2>/dev/null
+	rm -rf "${RUN_DIR:?}"/*
 }
 
 # A short hash of stdin.

@@ -12,7 +12,7 @@ config_check_fragment()
 	if [ ! -f "$1" ] || [ ! -r "$1" ]; then
 		die "cannot read the config fragment '$1'"
 	fi
-	bad=$(config_clean <"$1" | grep -a -n -m 1 -vE '^(CONFIG_[A-Za-z0-9_]+=.+|#.*|)$') || return 0
+	bad=$(grep -a -n -m 1 -vE '^(CONFIG_[A-Za-z0-9_]+=.+|#.*|)$' <(config_clean <"$1")) || return 0
 	die "$1:${bad%%:*}: not a config line: ${bad#*:}" \
 		"Write CONFIG_NAME=value or '# CONFIG_NAME is not set'."
 }

@@ -14,6 +14,7 @@ scenario_judge()
 	scenario_open "$1"
 	scenario_boot "$1"
 	cd "$RUN_DIR/$1" || exit
+	judge_config "$1"
 	judge_health "$1"
 	grep -q '^@end$' guest.log || exit 0
 	judge_commands "$1"
@@ -21,6 +22,20 @@ scenario_judge()
 	judge_cases "$1"
 	judge_figures "$1"
 )
+
+# Is this the kernel that the scenario is about?
+judge_config()
+{
+	local lines line
+
+	ini_words lines scenario "$1" config
+	for line in "${lines[@]}"; do
+		case $line in
+		*=n) ! grep -q "^${line%n}" kernel/config ;;
+		*) grep -q -x -F -e "$line" kernel/config ;;
+		esac || echo "the kernel was not built with $line"
+	done
+}
 
 # Did the guest run to its end, with a clean log and the command line it was given?
 judge_health()

@@ -75,6 +75,8 @@ packages_download()
 		-o Acquire::IndexTargets::deb::DEP-11::DefaultEnabled=false)
 	if [ "$arch" = source ]; then
 		type=deb-src verb=(source --download-only --only-source)
+		# The security suite lists some sources whose files it does not have.
+		mirrors=$(grep -v -e '-security$' <<<"$mirrors")
 	else
 		apt+=(-o "APT::Architecture=$arch" -o "APT::Architectures=$arch")
 	fi

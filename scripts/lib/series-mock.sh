@@ -44,6 +44,16 @@ fails_with()
 	[ $status -ne 0 ] && [[ $output == *"$1"* ]]
 }
 
+# succeeds_with TEXT COMMAND...
+succeeds_with()
+{
+	local output status=0
+
+	output=$("${@:2}" 2>&1) || status=$?
+	echo "$output"
+	[ $status -eq 0 ] && [[ $output == *"$1"* ]]
+}
+
 in_tree()
 {
 	git -C "$tree" "$@"

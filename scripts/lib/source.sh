@@ -9,7 +9,8 @@ SOURCE_PACKAGE=linux-source-$series_version
 # source_open [TREE_OR_TARBALL [as-is]] sets:
 #   STOCK_SOURCE              a whole, read-only tree without the series
 #   STOCK_TREE, PATCHED_TREE  what workspaces are filled from (see tree.sh)
-# "as-is" takes the user's source for the patched one, and Debian's for stock.
+# "as-is" takes the user's source for the patched one, and Debian's for stock,
+# unless the caller has no use for stock and sets SOURCE_WITHOUT_STOCK.
 source_open()
 {
 	local given=${1:-} as_is=${2:-}
@@ -19,6 +20,7 @@ source_open()
 	packages_need "${PACKAGES_BUILD[@]}"
 	if [ -n "$as_is" ]; then
 		source_import PATCHED_TREE "$given"
+		[ -z "${SOURCE_WITHOUT_STOCK:-}" ] || return 0
 		given=''
 	fi
 	if [ -z "$given" ]; then
@@ -103,8 +105,12 @@ source_list()
 source_mirror()
 (
 	lock "$2"
-	[ -d "$2" ] || say "Copying $1 to the cache"
+	if [ ! -d "$2" ]; then
+		say "Copying $1 to the cache"
+		rm -f "$2".{manifest,pending}
+	fi
 	mkdir -p "$2"
+	touch "$2"
 	manifest_changes "$2" "$3" | copy_changed "$1" "$2"
 	manifest_record "$2" "$3"
 )

@@ -8,7 +8,7 @@ INI_KEYS=(
 	[board]='arch cpu qemu+ console cmdline+ smp dtb dtb-edit+ firmware'
 	[kernel]='arch configs+ option+ stock make+ mutant objects slow'
 	[scenario]="groups+ board kernel cmdline+ smp timeout icount qemu+ dtb-edit+ plugin+ \
-userland extras+ run+ kselftest+ skip+ fail+ kunit+ report log+ no-log+ log-count+ warn+ expect+"
+userland extras+ config+ run+ kselftest+ skip+ fail+ kunit+ report log+ no-log+ log-count+ warn+ expect+"
 )
 
 tables_read()

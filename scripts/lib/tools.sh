@@ -38,7 +38,7 @@ tools_make()
 
 	logged "$log" "building $2 for $1" make -C "$WORKSPACE/$3" -j "$(nproc)" ARCH="$1" \
 		CROSS_COMPILE="$(ini arch "$1" cross)" "${@:4}"
-	grep -E 'warning:' "$log" >&"$PROGRESS" || true
+	sed -n '/warning:/p' "$log" | sort -u >&"$PROGRESS"
 }
 
 tools_ibpbctl()
