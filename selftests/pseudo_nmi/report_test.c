@@ -53,7 +53,7 @@ FIXTURE_TEARDOWN(report)
 
 TEST_F(report, is_one_line_with_a_reason)
 {
-	ASSERT_NE(NULL, strchr(self->line, '\n'));
+	ASSERT_FALSE(!strchr(self->line, '\n'));
 	EXPECT_STREQ("\n", strchr(self->line, '\n'));
 
 	if (strcmp(self->line, "pmr\n")) {

@@ -145,7 +145,7 @@ TEST_F(section, pmu_samples)
 
 	ring = mmap(NULL, (1 + RING_PAGES) * getpagesize(), PROT_READ | PROT_WRITE,
 		    MAP_SHARED, event, 0);
-	ASSERT_NE(MAP_FAILED, ring);
+	ASSERT_FALSE(ring == MAP_FAILED);
 
 	ASSERT_TRUE(section_run(500));
 
