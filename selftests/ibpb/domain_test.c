@@ -125,14 +125,24 @@ TEST_F(domain, busy_after_vfork)
 
 TEST_F(domain, refused_after_force_disable)
 {
-	bool forced;
+	bool forced = !act(SPEC_FORCE_DISABLE);
 
-	act(SPEC_FORCE_DISABLE);
-	forced = act(SPEC_GET) == (PR_SPEC_PRCTL | PR_SPEC_FORCE_DISABLE);
 	peer_fork(&self->peer);
 
 	EXPECT_EQ(forced ? -EPERM : 0, act(NEW_DOMAIN));
 	EXPECT_EQ(forced ? -EPERM : 0, peer_act(&self->peer, NEW_DOMAIN));
+	EXPECT_TRUE(has_flags(NULL, OUTSIDE));
+}
+
+/* The ban is the whole process's, and its EPERM wins over EBUSY. */
+TEST_F(domain, refused_after_a_thread_force_disabled)
+{
+	bool forced;
+
+	peer_thread(&self->peer);
+	forced = !peer_act(&self->peer, SPEC_FORCE_DISABLE);
+
+	EXPECT_EQ(forced ? -EPERM : -EBUSY, act(NEW_DOMAIN));
 	EXPECT_TRUE(has_flags(NULL, OUTSIDE));
 }
 

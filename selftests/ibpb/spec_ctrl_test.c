@@ -44,10 +44,7 @@ static const char *status_for(int choice)
 
 static int result_of_asking(void)
 {
-	/* A safe x86 refuses; arm and arm64 have nothing to do, and succeed. */
-	if (machine.prctl_mode == MODE_SAFE)
-		return machine.arch == ARCH_X86 ? -EPERM : 0;
-	return machine.prctl_mode == MODE_OFF ? -EPERM : 0;
+	return machine.prctl_mode == MODE_OFF || machine.prctl_mode == MODE_SAFE ? -EPERM : 0;
 }
 
 static int result_of_enabling(int choice)
