@@ -14,9 +14,10 @@ cache_open()
 		die "kbuild cannot build in '$CACHE'" \
 			"Set LAB_CACHE to a path of letters, digits and _ . / + @ - only."
 	[[ $CACHE/ != "$LAB_ROOT"/* ]] || die "the cache, $CACHE, must lie outside the checkout"
-	mkdir -p "$CACHE"/{built,locks,runs,sources} 2>/dev/null && [ -w "$CACHE/runs" ] ||
-		die "cannot write to the cache, $CACHE" "Set LAB_CACHE to another directory."
-	RUN_DIR=$(mktemp -d "$CACHE/runs/$(date +%Y%m%d-%H%M%S).XXX")
+	RUN_DIR=$({
+		mkdir -p "$CACHE"/{built,locks,runs,sources} &&
+			mktemp -d "$CACHE/runs/$(date +%Y%m%d-%H%M%S).XXX"
+	} 2>/dev/null) || die "cannot write to the cache, $CACHE" "Set LAB_CACHE to another directory."
 	cache_expire
 
 	export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$CACHE CCACHE_MAXSIZE=10G CCACHE_NOHASHDIR=1

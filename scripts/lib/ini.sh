@@ -43,6 +43,12 @@ ini_set()
 	fi
 }
 
+# ini_add KIND NAME: a section that no file has, for ini_set to fill.
+ini_add()
+{
+	INI_FILE[$1/$2]=$0
+}
+
 ini_names()
 {
 	printf '%s' "${INI_NAMES[$1]:-}"

@@ -44,6 +44,7 @@ kernel_compile()
 	say "Building the kernel $name; log: $log"
 	# A user's fragments must not cost the lab's own kernel its objects.
 	workspace_open "$(ini kernel "$name" objects "$name")${USER_FRAGMENTS[*]:+-custom}" "$tree"
+	# shellcheck disable=SC2153 # from workspace.sh
 	objects=$WORKSPACE/$OBJECTS
 
 	echo "$4" >"$out/wanted"

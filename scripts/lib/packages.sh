@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Debian packages: those that the host needs, and downloads for the guest.
+# shellcheck disable=SC2034 # the lists are for the callers
 
 PACKAGES_BUILD=(bc bison ca-certificates ccache cpio device-tree-compiler dpkg-dev flex gcc git
 	libc6-dev libelf-dev libssl-dev make perl pkgconf procps rsync xz-utils)
-# shellcheck disable=SC2034 # for scripts/test
 PACKAGES_CHECKS=(b4 jq patch quilt shellcheck sparse)
 
 packages_missing()

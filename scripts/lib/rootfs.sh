@@ -46,8 +46,7 @@ rootfs_debian()
 	cp -L "$all/lib/$triplet"/{ld-linux*,lib{c,dl,gcc_s,m,pthread,rt}.so.?} \
 		"$all/usr/lib/$triplet/libsmartcols.so.1" "$root/lib/$triplet"
 	# The loader's official path, which differs by architecture.
-	(cd "$all" && find lib lib64 -maxdepth 1 -name 'ld-linux*' -exec cp -P --parents -t "$root" {} + ||
-		true) 2>/dev/null
+	(cd "$all" && find lib* -maxdepth 1 -name 'ld-linux*' -exec cp -P --parents -t "$root" {} +)
 	rm -rf "$all"
 	rootfs_pack "$1"
 }

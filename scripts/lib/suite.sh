@@ -103,6 +103,7 @@ suite_run()
 	local faults=$RUN_DIR/$1.faults
 
 	attempt "suite_judge_$kind" "$name" "$log" >"$faults" 2>&1 </dev/null
+	# shellcheck disable=SC2153 # attempt sets it
 	[[ $STATUS -eq 0 || -s $faults ]] || echo "the lab failed with status $STATUS" >"$faults"
 	note="$((SECONDS - start)) s"
 	if [ -e "$RUN_DIR/$name/seconds" ]; then

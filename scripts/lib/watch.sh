@@ -18,7 +18,7 @@ watch_qemu()
 		QEMU+=(-serial file:console.log)
 		exec </dev/null
 	fi
-	echo "cd ${PWD@Q} && ${QEMU[*]@Q}" >command
+	echo "cd ${PWD@Q} && ${QEMU[*]@Q}" >./command
 	# QEMU must not outlive this shell, however that ends.
 	setpriv --pdeathsig TERM "${QEMU[@]}" <&0 2>>qemu.log &
 	pid=$!
