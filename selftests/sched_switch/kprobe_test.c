@@ -42,12 +42,13 @@ static bool find_line(const char *path, const char *part, char *line, int size)
 	return found;
 }
 
+/* Returns -1 if the file lacks the word. */
 static long long number_after(const char *path, const char *word)
 {
 	char line[256];
 
 	if (!find_line(path, word, line, sizeof(line)))
-		errx(KSFT_FAIL, "%s has no \"%s\"", path, word);
+		return -1;
 	return atoll(strstr(line, word) + strlen(word));
 }
 
