@@ -116,7 +116,7 @@ FIXTURE_SETUP(frames)
 	ASSERT_EQ(0, setsockopt(port->fd, SOL_SOCKET, SO_RCVBUFFORCE, &room, sizeof(room)));
 
 	links = if_nameindex();
-	ASSERT_NE(NULL, links);
+	ASSERT_FALSE(!links);
 	for (int i = 0; !found && links[i].if_index; i++)
 		found = is_running_stmmac(port->fd, links[i].if_name, port->address) &&
 			is_looped_back(port, links[i].if_index);
