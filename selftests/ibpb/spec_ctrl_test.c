@@ -166,6 +166,8 @@ TEST_F(choice, bad_arguments_change_nothing)
 {
 	const int get = PR_GET_SPECULATION_CTRL, set = PR_SET_SPECULATION_CTRL;
 	const unsigned long branch = PR_SPEC_INDIRECT_BRANCH, unknown = 99;
+	/* arm's answer for the other controls predates its having this one. */
+	const int unsupported = machine.arch == ARCH_ARM ? -EINVAL : -ENODEV;
 	static const unsigned long bad_values[] = {
 		PR_SPEC_NOT_AFFECTED, PR_SPEC_PRCTL, PR_SPEC_DISABLE_NOEXEC,
 		PR_SPEC_PRCTL | PR_SPEC_DISABLE, PR_SPEC_ENABLE | PR_SPEC_DISABLE,
@@ -184,8 +186,8 @@ TEST_F(choice, bad_arguments_change_nothing)
 	EXPECT_EQ(-EINVAL, try_prctl(get, branch, 0, 0, 1));
 	EXPECT_EQ(-EINVAL, try_prctl(set, branch, PR_SPEC_DISABLE, 1, 0));
 	EXPECT_EQ(-EINVAL, try_prctl(set, branch, PR_SPEC_ENABLE, 0, 1));
-	EXPECT_EQ(-ENODEV, try_prctl(get, unknown, 0, 0, 0));
-	EXPECT_EQ(-ENODEV, try_prctl(set, unknown, PR_SPEC_DISABLE, 0, 0));
+	EXPECT_EQ(unsupported, try_prctl(get, unknown, 0, 0, 0));
+	EXPECT_EQ(unsupported, try_prctl(set, unknown, PR_SPEC_DISABLE, 0, 0));
 
 	EXPECT_TRUE(has_choice(NULL, variant->choice));
 }
