@@ -64,7 +64,7 @@ static inline void fdt_begin_property(struct fdt *fdt, const char *name, size_t 
 	fdt_word(fdt, FDT_PROP);
 	fdt_word(fdt, size);
 	fdt_word(fdt, fdt->names_used);
-	strcpy(fdt->names + fdt->names_used, name);
+	memcpy(fdt->names + fdt->names_used, name, strlen(name) + 1);
 	fdt->names_used += strlen(name) + 1;
 }
 

@@ -25,9 +25,7 @@
 #define UART_BOTH_EMPTY	0x90
 #define UART_ID		0xfe0
 
-#define SPI(number)	0, number, 4
-#define PPI(number)	1, number, 4
-
+enum { SPI, PPI, LEVEL = 4 };
 enum { GIC_HANDLE = 1, CLOCK_HANDLE };
 
 static size_t load_file(const char *path, char *to, size_t room)
@@ -82,13 +80,14 @@ static void describe_interrupts(struct fdt *fdt)
 
 	fdt_begin_node(fdt, "timer");
 	fdt_string(fdt, "compatible", "arm,armv8-timer");
-	fdt_cells(fdt, "interrupts", PPI(13), PPI(14), PPI(11), PPI(10));
+	fdt_cells(fdt, "interrupts", PPI, 13, LEVEL, PPI, 14, LEVEL,
+		  PPI, 11, LEVEL, PPI, 10, LEVEL);
 	fdt_bytes(fdt, "always-on", "", 0);
 	fdt_end_node(fdt);
 
 	fdt_begin_node(fdt, "pmu");
 	fdt_string(fdt, "compatible", "arm,armv8-pmuv3");
-	fdt_cells(fdt, "interrupts", PPI(PMU_PPI));
+	fdt_cells(fdt, "interrupts", PPI, PMU_PPI, LEVEL);
 	fdt_end_node(fdt);
 }
 
@@ -106,7 +105,7 @@ static void describe_uart(struct fdt *fdt)
 	fdt_begin_node(fdt, "serial");
 	fdt_bytes(fdt, "compatible", compatible, sizeof(compatible));
 	fdt_cells(fdt, "reg", UART_BASE, UART_SIZE);
-	fdt_cells(fdt, "interrupts", SPI(1));
+	fdt_cells(fdt, "interrupts", SPI, 1, LEVEL);
 	fdt_cells(fdt, "clocks", CLOCK_HANDLE);
 	fdt_string(fdt, "clock-names", "apb_pclk");
 	fdt_end_node(fdt);
