@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* bench-load [--shield] LOAD OPS: one of switch_bench's loads, in a window of that name. */
+/*
+ * bench-load [--shield] LOAD OPS: one of switch_bench's loads, in a window of
+ * that name. The load "fifo" is "pipe" under SCHED_FIFO, whose path through the
+ * scheduler, unlike the fair class's, does not depend on what ran before.
+ */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -23,20 +27,27 @@ static void wait_for_tick(void)
 int main(int argc, char **argv)
 {
 	bool shield = argc > 1 && !strcmp(argv[1], "--shield");
+	const struct sched_param lowest = { .sched_priority = 1 };
 	const struct load *load;
 	struct measurement m;
 	struct ring ring;
+	const char *name;
+	bool fifo;
 	long ops;
 
 	if (argc != 3 + shield)
 		errx(2, "usage: bench-load [--shield] LOAD OPS");
-	load = load_named(argv[1 + shield]);
+	name = argv[1 + shield];
+	fifo = !strcmp(name, "fifo");
+	load = load_named(fifo ? "pipe" : name);
 	if (!load)
-		errx(2, "unknown load \"%s\"", argv[1 + shield]);
+		errx(2, "unknown load \"%s\"", name);
 	ops = parse_number(argv[2 + shield], 1, 100000000);
 
 	if (move_to_cpu(0))
 		err(1, "cannot run on CPU 0");
+	if (fifo && sched_setscheduler(0, SCHED_FIFO, &lowest))
+		err(1, "cannot use SCHED_FIFO");
 	if (shield && prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_INDIRECT_BRANCH,
 			    PR_SPEC_DISABLE, 0, 0))
 		err(1, "the kernel refuses PR_SPEC_INDIRECT_BRANCH");
@@ -49,7 +60,7 @@ int main(int argc, char **argv)
 	measure_end(&m);
 	load_stop(&ring);
 
-	measure_print(&m, load->name);
+	measure_print(&m, name);
 	printf(" ops=%ld\n", ops);
 	return 0;
 }
