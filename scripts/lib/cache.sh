@@ -23,8 +23,7 @@ cache_open()
 	export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$CACHE CCACHE_MAXSIZE=10G CCACHE_NOHASHDIR=1
 	# Nothing edits a workspace while it builds, however new its files are.
 	export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime,locale
-	# Otherwise every miss is preprocessed twice.
-	export CCACHE_DEPEND=1
+	PATH=$LAB_ROOT/scripts/lib/bin:$PATH
 }
 
 # Drops what has not been used for a while. Each entry is moved away first, so
