@@ -37,10 +37,10 @@ judge_config()
 	done
 }
 
-# Did the guest run to its end, with a clean log and the command line it was given?
+# Did the guest run to its end, with a clean log, on the kernel and command line it was given?
 judge_health()
 {
-	local expected pattern taints
+	local expected pattern taints build_id
 
 	ini_lines expected scenario "$1" warn
 	grep -a -E "$KERNEL_SPLAT" kernel.log |
@@ -56,6 +56,10 @@ judge_health()
 	taints=$(scenario_said "$1" tainted)
 	[[ ${#expected[@]} -gt 0 || $((${taints:-0} & BAD_TAINTS)) -eq 0 ]] ||
 		echo "the kernel is tainted ($taints) by a WARN, an oops or a lock-up"
+	# The plugin and the profiles take their addresses from this vmlinux.
+	build_id=$(readelf -n kernel/vmlinux 2>/dev/null | sed -n 's/^ *Build ID: //p') || true
+	[[ $(scenario_said "$1" notes) == *"$build_id"* ]] ||
+		echo "the guest ran another kernel than the one built, whose build ID is $build_id"
 	[[ $(scenario_said "$1" cmdline) == *"$(<cmdline)"* ]] ||
 		echo "the command line did not arrive whole (too long?): $(scenario_said "$1" cmdline)"
 }

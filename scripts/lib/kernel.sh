@@ -42,8 +42,7 @@ kernel_compile()
 	ini_words dtbs arch "$arch" dtbs
 	ini_lines args kernel "$name" make
 	say "Building the kernel $name; log: $log"
-	# A user's fragments must not cost the lab's own kernel its objects.
-	workspace_open "$(ini kernel "$name" objects "$name")${USER_FRAGMENTS[*]:+-custom}" "$tree"
+	workspace_open "$(ini kernel "$name" objects "$name")" "$tree"
 	# shellcheck disable=SC2153 # from workspace.sh
 	objects=$WORKSPACE/$OBJECTS
 

@@ -121,15 +121,15 @@ scenario_initrd()
 # Each command is a file of its own, so that no shell on the way sees its text.
 scenario_job()
 {
-	local commands tests test i option
+	local commands tests test i options=''
 
 	ini_lines commands scenario "$1" run
 	ini_words tests scenario "$1" kselftest
 	for test in "${tests[@]}"; do
-		[[ $test == *:* ]] && option=-t || option=-c
-		# Its cases are judged one by one, and some may have to fail.
-		commands+=("/kselftest/run_kselftest.sh $option ${test@Q} || true")
+		[[ $test == *:* ]] && options+=" -t ${test@Q}" || options+=" -c ${test@Q}"
 	done
+	# The cases are judged one by one, and some may have to fail.
+	[ -z "$options" ] || commands+=("/kselftest/run_kselftest.sh$options || true")
 	mkdir -p root/job
 	for i in "${!commands[@]}"; do
 		printf '%s\n' "${commands[i]}" >"root/job/$((i + 1))"
