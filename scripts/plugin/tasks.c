@@ -9,6 +9,7 @@
 struct task {
 	__u64 space;		/* names the address space, and is its own identity */
 	struct identity identity;
+	__u64 kept_domain;	/* over an exec, whatever a vfork() parent does meanwhile */
 	unsigned int flags;
 	unsigned int forced;	/* by another thread; this one cannot drop them */
 };
@@ -22,13 +23,16 @@ static __u64 fresh(void)
 	return ++last;
 }
 
-static void new_space(struct task *task, bool keep_domain)
+static __u64 domain_of(const struct task *task)
 {
-	bool in_domain = task->identity.old != task->space;
+	return task->identity.old != task->space ? task->identity.old : 0;
+}
 
+static void new_space(struct task *task, __u64 domain)
+{
 	task->space = fresh();
-	if (!in_domain || !keep_domain)
-		task->identity = (struct identity){ task->space, task->space };
+	task->identity.old = domain ?: task->space;
+	task->identity.new = task->identity.old;
 }
 
 static void update_space(enum announcement what, __u64 space, unsigned int argument)
@@ -56,7 +60,7 @@ bool tasks_update(enum announcement what, unsigned int number, unsigned int argu
 
 	if (what == IS_NEW) {
 		*task = (struct task){ };
-		new_space(task, false);
+		new_space(task, 0);
 	}
 	if (!task->space)
 		return false;
@@ -73,10 +77,13 @@ bool tasks_update(enum announcement what, unsigned int number, unsigned int argu
 		return true;
 	case WILL_FORK:
 		tasks[argument] = *task;
-		new_space(&tasks[argument], true);
+		new_space(&tasks[argument], domain_of(task));
 		return task->identity.old == task->identity.new;
+	case WILL_EXEC:
+		task->kept_domain = argument ? domain_of(task) : 0;
+		return true;
 	case HAS_EXECED:
-		new_space(task, argument);
+		new_space(task, task->kept_domain);
 		return true;
 	case WILL_FOUND_DOMAIN:
 	case WILL_LEAVE_DOMAIN:
