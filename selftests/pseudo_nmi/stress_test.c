@@ -6,6 +6,8 @@
  * CONFIG_ARM64_DEBUG_PRIORITY_MASKING.
  *
  * STRESS_SECONDS in the environment sets how long it runs, up to two minutes.
+ * STRESS_PERIOD sets the cycles between interrupts: raise it where they leave
+ * the loads no time, as in an emulator.
  */
 #define _GNU_SOURCE
 
@@ -16,7 +18,7 @@
 #define THROTTLE	"/proc/sys/kernel/perf_cpu_time_max_percent"
 #define WARN_COUNT	"/sys/kernel/warn_count"
 #define OOPS_COUNT	"/sys/kernel/oops_count"
-#define SAMPLE_PERIOD	200000
+#define DEFAULT_PERIOD	200000
 #define DEFAULT_SECONDS	5
 #define MAX_SECONDS	120
 
@@ -26,6 +28,19 @@
 
 #define HOTPLUG_MS	700
 #define NR_LOADS	ARRAY_SIZE(loads)
+
+/* Returns -1 for anything but a number. */
+static long setting(const char *name, long fallback)
+{
+	char *end, *text = getenv(name);
+	long number;
+
+	if (!text)
+		return fallback;
+
+	number = strtol(text, &end, 10);
+	return *text && !*end ? number : -1;
+}
 
 /* Does not return. */
 static void run_load(const struct load *load, long long end)
@@ -126,7 +141,7 @@ FIXTURE_SETUP(stress)
 	if (self->first_cpu == self->last_cpu || !set_online(self->last_cpu, true))
 		SKIP(return, "needs a second CPU that can be unplugged");
 
-	event = sample_cycles(-1, self->first_cpu, SAMPLE_PERIOD);
+	event = sample_cycles(-1, self->first_cpu, DEFAULT_PERIOD);
 	if (event < 0)
 		SKIP(return, "needs a PMU that can sample cycles: %s", strerror(errno));
 	close(event);
@@ -143,8 +158,8 @@ FIXTURE_TEARDOWN(stress)
 
 TEST_F_TIMEOUT(stress, causes_no_warning, MAX_SECONDS + 50)
 {
-	const char *setting = getenv("STRESS_SECONDS");
-	long seconds = setting ? atol(setting) : DEFAULT_SECONDS;
+	long seconds = setting("STRESS_SECONDS", DEFAULT_SECONDS);
+	long period = setting("STRESS_PERIOD", DEFAULT_PERIOD);
 	long interrupts = count_pmu_interrupts();
 	long long end = now_ms() + seconds * 1000;
 	long warnings = read_number(WARN_COUNT);
@@ -155,6 +170,8 @@ TEST_F_TIMEOUT(stress, causes_no_warning, MAX_SECONDS + 50)
 	ASSERT_TRUE(warnings >= 0 && oopses >= 0 && log >= 0);
 	ASSERT_TRUE(seconds > 0 && seconds <= MAX_SECONDS)
 		TH_LOG("STRESS_SECONDS must be from 1 to %d", MAX_SECONDS);
+	ASSERT_LT(0, period)
+		TH_LOG("STRESS_PERIOD must be a positive number of cycles");
 
 	for (size_t i = 0; i < NR_LOADS; i++) {
 		pid_t child = fork();
@@ -166,11 +183,11 @@ TEST_F_TIMEOUT(stress, causes_no_warning, MAX_SECONDS + 50)
 
 	/* A CPU in between may be offline. */
 	for (int cpu = self->first_cpu; cpu < self->last_cpu; cpu++)
-		sample_cycles(-1, cpu, SAMPLE_PERIOD);
+		sample_cycles(-1, cpu, period);
 
 	do {
 		/* An event does not survive the unplugging of its CPU. */
-		int event = sample_cycles(-1, self->last_cpu, SAMPLE_PERIOD);
+		int event = sample_cycles(-1, self->last_cpu, period);
 
 		ASSERT_LE(0, event);
 		usleep(HOTPLUG_MS * 1000);
