@@ -22,8 +22,8 @@ enum announcement {
 	HAS_SYNCED,		/* argument: flags that all threads now have for good */
 	WILL_SHARE,		/* argument: the coming thread or vfork() child */
 	WILL_FORK,		/* argument: the coming child */
-	WILL_EXEC,		/* argument: whether a domain is to be kept */
-	HAS_EXECED,
+	WILL_EXEC,
+	HAS_EXECED,		/* argument: whether a domain was to be kept */
 	WILL_FOUND_DOMAIN,
 	WILL_LEAVE_DOMAIN,
 	HAS_CHANGED,		/* the call behind either of these two has returned */

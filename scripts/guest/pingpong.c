@@ -177,6 +177,8 @@ int main(int argc, char **argv)
 	make_requests(parent_requests);
 	start_second_side();
 	make_requests(argc > 1 ? argv[1] : "none");
+	/* Let the shell that started us go to sleep, or it would run in the window. */
+	usleep(10000);
 	play(WARM_UP);
 
 	switches = both_switches();

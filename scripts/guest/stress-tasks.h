@@ -133,7 +133,7 @@ static void exec_self(const struct actor *actor, unsigned int nr_threads)
 	world->over_exec[actor->task].process = self;
 	world->over_exec[actor->task].process.nr_threads = nr_threads;
 	snprintf(task, sizeof(task), "%u", actor->task);
-	announce(WILL_EXEC, actor->task, self.keeps_domain);
+	announce(WILL_EXEC, actor->task, 0);
 	execl("/bin/stress", "stress", "-E", task, NULL);
 	must(false, "exec");
 	_exit(1);
@@ -144,7 +144,7 @@ static void after_exec(unsigned int task)
 	struct actor actor = world->over_exec[task].actor;
 
 	self = world->over_exec[task].process;
-	announce(HAS_EXECED, task, 0);
+	announce(HAS_EXECED, task, self.keeps_domain);
 	/* Any thread may exec; the survivor takes the first thread's number. */
 	actor.task = task - task % PROCESS_TASKS;
 	announce(WILL_SHARE, task, actor.task);

@@ -9,9 +9,9 @@
 struct task {
 	__u64 space;		/* names the address space, and is its own identity */
 	struct identity identity;
-	__u64 kept_domain;	/* over an exec, whatever a vfork() parent does meanwhile */
 	unsigned int flags;
 	unsigned int forced;	/* by another thread; this one cannot drop them */
+	bool execs;		/* what its vfork() parent does next no longer reaches it */
 };
 
 static struct task tasks[ANNOUNCED_TASKS];
@@ -40,7 +40,7 @@ static void update_space(enum announcement what, __u64 space, unsigned int argum
 	__u64 domain = fresh();
 
 	for (struct task *task = tasks; task < tasks + ANNOUNCED_TASKS; task++) {
-		if (task->space != space)
+		if (task->space != space || task->execs)
 			continue;
 		if (what == WILL_FOUND_DOMAIN)
 			task->identity.new = domain;
@@ -80,10 +80,11 @@ bool tasks_update(enum announcement what, unsigned int number, unsigned int argu
 		new_space(&tasks[argument], domain_of(task));
 		return task->identity.old == task->identity.new;
 	case WILL_EXEC:
-		task->kept_domain = argument ? domain_of(task) : 0;
+		task->execs = true;
 		return true;
 	case HAS_EXECED:
-		new_space(task, task->kept_domain);
+		task->execs = false;
+		new_space(task, argument ? domain_of(task) : 0);
 		return true;
 	case WILL_FOUND_DOMAIN:
 	case WILL_LEAVE_DOMAIN:
