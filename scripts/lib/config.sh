@@ -42,7 +42,7 @@ config_wanted()
 	ini_words names kernel "$1" configs
 	for name in "${names[@]}"; do
 		[[ $name == series* && $(ini kernel "$1" stock) == yes ]] ||
-			files+=("$LAB_ROOT/configs/${name%.cfg}.cfg")
+			files+=("$(source_for_base "$LAB_ROOT/configs" "${name%.cfg}.cfg")")
 	done
 	{
 		config_read "${files[@]}"

@@ -6,6 +6,7 @@
 # shellcheck source=scripts/lib/series-mock.sh
 . "$(dirname -- "${BASH_SOURCE[0]}")/series-mock.sh"
 
+unset LAB_BASE
 export LAB_CACHE=$work/cache MOCK=$work/mock
 PATH=$MOCK/bin:$PATH
 

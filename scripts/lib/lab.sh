@@ -15,8 +15,9 @@ LAB_ROOT=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=scripts/lib/series.sh
 . "$LAB_ROOT/scripts/lib/series.sh"
 for part in message cache packages ini tables source tree workspace config kernel \
-	firmware plugin rootfs tools qemu watch scenario judge jobs; do
+	firmware plugin sparse rootfs tools qemu watch scenario judge jobs; do
 	# shellcheck source=/dev/null
 	. "$LAB_ROOT/scripts/lib/$part.sh"
 done
 unset part
+series_select "${LAB_BASE-$series_default_base}"

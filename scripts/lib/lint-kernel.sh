@@ -178,6 +178,7 @@ lint_kernel()
 	local kernel
 
 	need_source
+	sparse_need
 	for kernel in "${LINT_KERNELS[@]}"; do
 		ini_open kernel "$kernel"
 		arch_need "$(ini kernel "$kernel" arch)"

@@ -21,11 +21,12 @@ export_series()
 # git ignores the copied scripts, so that lint does not spend its time on them.
 make_project()
 {
-	mkdir -p "$project"/{docs,scripts/guest}
+	mkdir -p "$project"/{docs,scripts/guest} "$project${series_dir#"$LAB_ROOT"}"
 	cp -a "$LAB_ROOT/configs" "$project"
 	cp -a "$LAB_ROOT"/scripts/{apply,export,lint,lib,arches.ini,boards,kernels} "$project/scripts"
 	touch "$project"/{README,COPYING,docs/page.md}
-	printf 'A title\n\nSome text.\n' >"$project/cover-letter.txt"
+	printf 'A title\n\nSome text.\n' |
+		tee "$project/cover-letter.txt" >"$project${series_cover#"$LAB_ROOT"}"
 	printf 'ZZ MOCK\nS:\tOrphan\nF:\ttools/testing/selftests/mock/\n' >"$project/MAINTAINERS-snippet"
 	printf '#!/bin/sh\n# %s: GPL-2.0\ntrue\n' SPDX-License-Identifier >"$project/scripts/hello"
 	printf '// %s: GPL-2.0\nint main(void)\n{\n\treturn 0;\n}\n' SPDX-License-Identifier \

@@ -74,9 +74,9 @@ check_cover_letter()
 {
 	local total=${#patches[@]}
 
-	grep -q "^Subject: \[PATCH 0*/$total\]" cover-letter.txt ||
-		echo "cover-letter.txt does not announce $total patches: run scripts/export"
-	grep -H '\*\*\* [A-Z]* HERE \*\*\*' cover-letter.txt || true
+	grep -q "^Subject: \[PATCH 0*/$total\]" "$series_cover" ||
+		echo "${series_cover#"$LAB_ROOT"/} does not announce $total patches: run scripts/export"
+	grep -H '\*\*\* [A-Z]* HERE \*\*\*' "$series_cover" || true
 }
 
 lint_series()

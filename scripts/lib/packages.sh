@@ -58,34 +58,59 @@ packages_mirrors()
 	} | grep -E ' (bookworm|oldstable)(-updates|-security)?$' | sort -u
 }
 
+# packages_private_apt NAME TYPE APT_OPTION... <MIRRORS: sets the array "apt" to the options
+# for a state of its own, which needs no root and changes no setting. Use a subshell.
+packages_private_apt()
+{
+	local state=$CACHE/apt/$1 keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+
+	apt=(-q -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
+		-o "Dir::State::Lists=$state/lists" -o Dir::State::Status=/dev/null
+		-o "Dir::Cache=$state" -o Acquire::Languages=none -o Acquire::Retries=3
+		-o Acquire::IndexTargets::deb::DEP-11::DefaultEnabled=false "${@:3}")
+	lock "$state"
+	mkdir -p "$state"/{lists,archives}/partial
+	awk -v start="$2 [signed-by=$keyring]" '{ print start, $0, "main" }' >"$state/sources.list"
+	logged "$RUN_DIR/download-$1.log" "fetching Debian's package lists" apt-get "${apt[@]}" update
+}
+
 # packages_download DIR ARCH PACKAGE...: for any architecture, or "source".
-# apt gets a state of its own, so this needs no root and changes no setting.
 packages_download()
 (
-	local dir=$1 arch=$2 state=$CACHE/apt/$2 type=deb verb=(download) mirrors apt
-	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg log=$RUN_DIR/download-$2.log
+	local dir=$1 arch=$2 verb=(download) mirrors apt
 
 	shift 2
 	say "Downloading $* ($arch)"
 	mirrors=$(packages_mirrors) ||
 		die "apt knows no Debian 12 mirror, so these cannot be fetched" "$* ($arch)"
-	apt=(apt-get -q -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
-		-o "Dir::State::Lists=$state/lists" -o Dir::State::Status=/dev/null
-		-o "Dir::Cache=$state" -o Acquire::Languages=none -o Acquire::Retries=3
-		-o Acquire::IndexTargets::deb::DEP-11::DefaultEnabled=false)
 	if [ "$arch" = source ]; then
-		type=deb-src verb=(source --download-only --only-source)
+		verb=(source --download-only --only-source)
 		# The security suite lists some sources whose files it does not have.
-		mirrors=$(grep -v -e '-security$' <<<"$mirrors")
+		packages_private_apt source deb-src < <(grep -v -e '-security$' <<<"$mirrors")
 	else
-		apt+=(-o "APT::Architecture=$arch" -o "APT::Architectures=$arch")
+		packages_private_apt "$arch" deb -o "APT::Architecture=$arch" \
+			-o "APT::Architectures=$arch" <<<"$mirrors"
 	fi
-
-	lock "$state"
-	mkdir -p "$state"/{lists,archives}/partial "$dir"
-	awk -v start="$type [signed-by=$keyring]" '{ print start, $0, "main" }' \
-		<<<"$mirrors" >"$state/sources.list"
+	mkdir -p "$dir"
 	cd "$dir" || exit
-	logged "$log" "fetching Debian's package lists" "${apt[@]}" update
-	logged "$log" "downloading $*" "${apt[@]}" "${verb[@]}" "$@"
+	logged "$RUN_DIR/download-$arch.log" "downloading $*" apt-get "${apt[@]}" "${verb[@]}" "$@"
+)
+
+# packages_download_newer DIR SUITE PACKAGE RELEASE: the last source package of
+# that upstream release, such as 7.3, in a later Debian suite on the same mirror.
+packages_download_newer()
+(
+	local dir=$1 suite=$2 package=$3 release=$4 mirror version apt
+
+	say "Downloading $package $release ($suite)"
+	mirror=$(packages_mirrors | awk '$2 !~ /-/ && !found++ { print $1 }') || true
+	[ -n "$mirror" ] || die "apt knows no Debian 12 mirror, so $package $release cannot be fetched"
+	packages_private_apt "$suite" deb-src <<<"$mirror $suite"
+	version=$(apt-cache "${apt[@]}" showsrc --only-source "$package" |
+		sed -n "s/^Version: \\(${release//./\\.}[-.~+]\\)/\\1/p" | sort -V | tail -n 1)
+	[ -n "$version" ] || die "Debian's $suite no longer has $package $release"
+	mkdir -p "$dir"
+	cd "$dir" || exit
+	logged "$RUN_DIR/download-$suite.log" "downloading $package $version" \
+		apt-get "${apt[@]}" source --download-only --only-source "$package=$version"
 )

@@ -3,8 +3,7 @@
 # Reading patches/, and the checks that apply and export make on a tree.
 
 series_root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
-series_dir=$series_root/patches
-series_version=6.12
+series_default_base=6.12
 
 # A caller's GIT_DIR or GIT_INDEX_FILE would point git at the wrong tree.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR
@@ -15,6 +14,60 @@ series_die()
 	shift
 	[ $# -eq 0 ] || printf '%s\n' "$@" | sed 's/^/  /' >&2
 	exit 1
+}
+
+# The Linux versions that have a series: the default, and each patches/VERSION/.
+series_bases()
+{
+	local dir
+
+	echo "$series_default_base"
+	for dir in "$series_root"/patches/[0-9]*.[0-9]*/; do
+		[ ! -d "$dir" ] || basename -- "$dir"
+	done
+}
+
+series_has_base()
+{
+	[[ $'\n'$(series_bases)$'\n' == *$'\n'"$1"$'\n'* ]]
+}
+
+# series_select VERSION: sets series_version, series_dir and series_cover.
+# shellcheck disable=SC2034 # for the callers
+series_select()
+{
+	series_has_base "$1" || series_die "unknown base '$1'" "Valid: $(series_bases | xargs)"
+	series_version=$1
+	if [ "$1" = "$series_default_base" ]; then
+		series_dir=$series_root/patches series_cover=$series_root/cover-letter.txt
+	else
+		series_dir=$series_root/patches/$1 series_cover=$series_dir/cover-letter.txt
+	fi
+}
+
+# series_version_of NAME <MAKEFILE: prints the version, which must have a series.
+series_version_of()
+{
+	local version
+
+	version=$(awk '
+		$1 == "VERSION" && $2 == "=" { major = $3 }
+		$1 == "PATCHLEVEL" && $2 == "=" { minor = $3 }
+		END { if (major != "" && minor != "") print major "." minor }')
+	[ -n "$version" ] || series_die "$1 is not a Linux tree: its Makefile has no version"
+	series_has_base "$version" || series_die \
+		"$1 is Linux $version, but the series is for $(series_bases | xargs | sed 's/ / or /g')"
+	echo "$version"
+}
+
+series_check_groups()
+{
+	local group
+
+	for group; do
+		[[ $'\n'$(series_groups)$'\n' == *$'\n'"$group"$'\n'* ]] ||
+			series_die "unknown group '$group'" "Valid: $(series_groups | xargs)"
+	done
 }
 
 series_groups()
@@ -43,7 +96,7 @@ series_load()
 	mapfile -t loaded < <(series_patches "${@:2}")
 	for patch in "${loaded[@]}"; do
 		[ -f "$patch" ] ||
-			series_die "patches/series names ${patch##*/}, which is missing"
+			series_die "${series_dir#"$series_root"/}/series names ${patch##*/}, which is missing"
 	done
 }
 
@@ -102,20 +155,6 @@ series_check_idle()
 	EOF
 }
 
-series_check_version()
-{
-	local version
-
-	version=$(git cat-file blob HEAD:Makefile | awk '
-		$1 == "VERSION" && $2 == "=" { major = $3 }
-		$1 == "PATCHLEVEL" && $2 == "=" { minor = $3 }
-		END { if (major != "" && minor != "") print major "." minor }')
-	[ -n "$version" ] ||
-		series_die "$PWD is not a Linux tree: its Makefile has no version"
-	[ "$version" = "$series_version" ] ||
-		series_die "$PWD is Linux $version, but the series is for $series_version"
-}
-
 series_check_clean()
 {
 	local changes
@@ -126,9 +165,11 @@ series_check_clean()
 			"Commit or stash them first."
 }
 
-# series_enter_tree TREE: changes to a clean, idle git tree of our version.
+# series_enter_tree TREE: changes to a clean, idle git tree, and selects its series.
 series_enter_tree()
 {
+	local version
+
 	command -v git >/dev/null || series_die "git is not installed"
 	[ -d "$1" ] || series_die "$1 is not a directory"
 	CDPATH='' cd -- "$1" || series_die "cannot enter $1"
@@ -137,6 +178,9 @@ series_enter_tree()
 	exec {series_lock}<"$(git rev-parse --git-dir)"
 	flock "$series_lock"
 	series_check_idle
-	series_check_version
+	version=$(git cat-file blob HEAD:Makefile | series_version_of "$PWD") || exit
+	series_select "$version"
 	series_check_clean
 }
+
+series_select "$series_default_base"

@@ -4,7 +4,29 @@
 # from its own copy and never writes to the user's.
 # shellcheck disable=SC2154 # series.sh sets the series_* variables
 
-SOURCE_PACKAGE=linux-source-$series_version
+# Debian 12 has a package of the default base only.
+SOURCE_NEWER_SUITE=trixie-backports
+
+# source_choose_base [TREE_OR_TARBALL]: that of --base, else a tree's own, else the
+# default. The checks and the lint inherit it through LAB_BASE.
+source_choose_base()
+{
+	if [[ -z ${LAB_BASE:-} && -n ${1:-} && -d $1 ]]; then
+		LAB_BASE=$(source_version "$1" "$1")
+	fi
+	series_select "${LAB_BASE-$series_default_base}"
+	[ "$series_version" = "$series_default_base" ] || export LAB_BASE
+}
+
+# source_for_base DIR NAME: prints the path of DIR/NAME, or of this base's own version of it.
+source_for_base()
+{
+	if [ -e "$1/$series_version/$2" ]; then
+		echo "$1/$series_version/$2"
+	else
+		echo "$1/$2"
+	fi
+}
 
 # source_open [TREE_OR_TARBALL [as-is]] sets:
 #   STOCK_SOURCE              a whole, read-only tree without the series
@@ -23,14 +45,31 @@ source_open()
 		[ -z "${SOURCE_WITHOUT_STOCK:-}" ] || return 0
 		given=''
 	fi
-	if [ -z "$given" ]; then
-		packages_need "$SOURCE_PACKAGE"
-		given=/usr/src/$SOURCE_PACKAGE.tar.xz
-	fi
+	[ -n "$given" ] || source_fetch given
 	source_import STOCK_TREE "$given"
 	# shellcheck disable=SC2034 # for the callers
 	STOCK_SOURCE=$(readlink "$STOCK_TREE/base")
 	[ -n "$as_is" ] || tree_with_series PATCHED_TREE "$STOCK_TREE" "$given"
+}
+
+# source_fetch VARIABLE: sets it to the base's tarball.
+source_fetch()
+{
+	if [ "$series_version" = "$series_default_base" ]; then
+		packages_need "linux-source-$series_version"
+		printf -v "$1" %s "/usr/src/linux-source-$series_version.tar.xz"
+	else
+		cached "$CACHE/built/linux-$series_version" source_download
+		printf -v "$1" %s "$CACHE/built/linux-$series_version/linux.tar.xz"
+	fi
+}
+
+# The upstream half of Debian's source package, without Debian's patches.
+source_download()
+{
+	packages_download_newer "$1/work" "$SOURCE_NEWER_SUITE" linux "$series_version"
+	mv "$1"/work/linux_*.orig.tar.xz "$1/linux.tar.xz"
+	rm -rf "$1/work"
 }
 
 # The checks that cost nothing, so that they come before any download or copy.
@@ -39,6 +78,7 @@ source_check()
 	local given=${1:-} as_is=${2:-}
 
 	[ -n "$given" ] || [ -z "$as_is" ] || die "--no-apply needs --tree"
+	source_choose_base "$given"
 	[ -n "$given" ] || return 0
 	[ -r "$given" ] || die "cannot read '$given'" "--tree takes a kernel tree or a tarball."
 	[ -d "$given" ] || return 0
@@ -51,16 +91,21 @@ source_check()
 	) || die "to build the tree as it stands, without applying the series, add --no-apply"
 }
 
+# source_version DIR NAME
+source_version()
+{
+	[[ -f $1/Makefile && -r $1/Makefile ]] || die "$2 is not a Linux tree: it has no Makefile"
+	series_version_of "$2" <"$1/Makefile"
+}
+
 # source_check_version DIR NAME
 source_check_version()
 {
 	local version
 
-	version=$(awk '$1 == "VERSION" { major = $3 } $1 == "PATCHLEVEL" { print major "." $3; exit }' \
-		2>/dev/null <"$1/Makefile") || true
-	[ -n "$version" ] || die "$2 is not a Linux tree: it has no Makefile with a version"
+	version=$(source_version "$@")
 	[ "$version" = "$series_version" ] ||
-		die "$2 is Linux $version, but the series is for $series_version"
+		die "$2 is Linux $version, but the base is $series_version" "Give --base $version."
 }
 
 # source_import VARIABLE TREE_OR_TARBALL
@@ -77,6 +122,7 @@ source_import()
 	else
 		base=$CACHE/sources/tarball-$(stat -c '%n %s %y' "$path" | digest)
 		cached "$base" source_unpack "$path"
+		source_check_version "$base" "$path"
 	fi
 	tree_of_base "$1" "$base" "$manifest"
 	rm "$manifest"

@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154 # series.sh sets the series_* variables
+# Debian 12's sparse is too old for the newer bases, whose kbuild then checks nothing.
+
+# sparse_need: puts one that suits the base on the PATH.
+sparse_need()
+{
+	packages_need sparse
+	[ "$series_version" != "$series_default_base" ] || return 0
+	cached "$CACHE/built/sparse" sparse_compile
+	PATH=$CACHE/built/sparse:$PATH
+}
+
+sparse_compile()
+{
+	local log=$RUN_DIR/sparse.log
+
+	packages_download_newer "$1/work" sid sparse 0
+	say "Building sparse"
+	logged "$log" "unpacking sparse" dpkg-source -x "$1"/work/*.dsc "$1/work/source"
+	logged "$log" "building sparse" make -C "$1/work/source" -j "$(nproc)" sparse
+	mv "$1/work/source/sparse" "$1"
+	rm -rf "$1/work"
+}
