@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A kernel's configuration: tinyconfig, then its fragments in order.
+# A kernel's configuration: tinyconfig or its defconfig, then its fragments in order.
 
 USER_FRAGMENTS=()
 
@@ -35,6 +35,7 @@ config_read()
 }
 
 # config_wanted KERNEL: its fragments as one, with the last word on each option.
+# A first line "# make TARGET" names its defconfig.
 config_wanted()
 {
 	local names name files=()
@@ -44,6 +45,7 @@ config_wanted()
 		[[ $name == series* && $(ini kernel "$1" stock) == yes ]] ||
 			files+=("$(source_for_base "$LAB_ROOT/configs" "${name%.cfg}.cfg")")
 	done
+	ini kernel "$1" defconfig | sed -n 's/^./# make &/p'
 	{
 		config_read "${files[@]}"
 		ini kernel "$1" option
@@ -59,7 +61,7 @@ config_wanted()
 # config_make ARCH WANTED MAKE_ARG...: writes the workspace's .config.
 config_make()
 {
-	workspace_make "$1" "${@:3}" tinyconfig &&
+	workspace_make "$1" "${@:3}" "$(sed -n 's/^# make //p' "$2" | grep . || echo tinyconfig)" &&
 		(cd "$WORKSPACE/$OBJECTS" && ../scripts/kconfig/merge_config.sh -m .config "$2") &&
 		workspace_make "$1" "${@:3}" olddefconfig
 }

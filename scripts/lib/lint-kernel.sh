@@ -15,16 +15,15 @@ touched_sources()
 	done
 }
 
-# prepare_workspace KERNEL stock|patched
+# prepare_workspace KERNEL TREE NAME
 prepare_workspace()
 {
-	local arch key source=$STOCK_TREE log=$RUN_DIR/lint-$1-$2.log
+	local arch key log=$RUN_DIR/lint-$1-$3.log
 
 	arch=$(ini kernel "$1" arch)
-	workspace_open "lint-$1-$2" "$2"
+	workspace_open "lint-$1-$3" "$2"
 	config_wanted "$1" >"$scratch/wanted"
-	[ "$2" = stock ] || source=$PATCHED_TREE
-	key=$(digest <"$scratch/wanted")-$(tree_digest "$source" Kconfig)
+	key=$(digest <"$scratch/wanted")-$(tree_digest "$2" Kconfig)
 	if [ "$key" != "$(cat "$WORKSPACE.config-key" 2>/dev/null)" ]; then
 		rm -f "$WORKSPACE.config-key"
 		logged "$log" "configuring $1" config_make "$arch" "$scratch/wanted"
@@ -50,7 +49,7 @@ configured_objects()
 	# A dry run lists only what is missing.
 	for source in "${@:2}"; do
 		for unit in $(compilation_units "$source"); do
-			rm -f "$WORKSPACE/$OBJECTS/${unit%.c}.o"
+			rm -f "$WORKSPACE/$OBJECTS/${unit%.[cS]}.o"
 		done
 	done
 	mapfile -t directories < <(dirname "${@:2}" | sort -u)
@@ -58,7 +57,8 @@ configured_objects()
 		>"$scratch/plan" 2>&1 || true
 	for source in "${@:2}"; do
 		for unit in $(compilation_units "$source"); do
-			! grep -qF -- " -c -o ${unit%.c}.o " "$scratch/plan" || echo "${unit%.c}.o $source"
+			! grep -qF -- " -c -o ${unit%.[cS]}.o " "$scratch/plan" ||
+				echo "${unit%.[cS]}.o $source"
 		done
 	done
 }
@@ -82,14 +82,15 @@ compile()
 		/(warning|error): / { sub(/^(\.\.?\/)+/, ""); print object, $0 }' "$log"
 }
 
-# survey_patched DIR KERNEL: fills in DIR/objects and DIR/warnings.
+# survey_patched DIR KERNEL: fills in DIR/objects, DIR/warnings and DIR/dropped.
 survey_patched()
 {
 	local arch sources objects
 
 	arch=$(ini kernel "$2" arch)
 	say "Checking the touched files of $2 with sparse and W=1"
-	prepare_workspace "$2" patched
+	prepare_workspace "$2" "$PATCHED_TREE" patched
+	config_dropped "$scratch/wanted" "$WORKSPACE/$OBJECTS/.config" >"$1/dropped"
 	mapfile -t sources < <(touched_sources)
 	configured_objects "$arch" "${sources[@]}" >"$1/objects"
 	mapfile -t objects < <(cut -d ' ' -f 1 "$1/objects" | sort -u)
@@ -101,7 +102,7 @@ survey_patched()
 survey_stock()
 {
 	say "Checking which warnings of $1 stock has too"
-	prepare_workspace "$1" stock
+	prepare_workspace "$1" "$STOCK_TREE" stock
 	compile "$(ini kernel "$1" arch)" "${@:2}"
 }
 
