@@ -38,12 +38,15 @@ config_read()
 # A first line "# make TARGET" names its defconfig.
 config_wanted()
 {
-	local names name files=()
+	local names name for_base files=()
 
 	ini_words names kernel "$1" configs
 	for name in "${names[@]}"; do
-		[[ $name == series* && $(ini kernel "$1" stock) == yes ]] ||
-			files+=("$(source_for_base "$LAB_ROOT/configs" "${name%.cfg}.cfg")")
+		[[ $name != series* || $(ini kernel "$1" stock) != yes ]] || continue
+		files+=("$LAB_ROOT/configs/${name%.cfg}.cfg")
+		# shellcheck disable=SC2154 # from series.sh
+		for_base=$LAB_ROOT/configs/$series_version/${name%.cfg}.cfg
+		[ ! -e "$for_base" ] || files+=("$for_base")
 	done
 	ini kernel "$1" defconfig | sed -n 's/^./# make &/p'
 	{

@@ -17,8 +17,8 @@ kernel_build()
 	arch_need "$arch"
 	[ "$(ini kernel "$name" stock)" != yes ] || tree=$STOCK_TREE
 	mutant=$(ini kernel "$name" mutant)
-	[ -z "$mutant" ] || tree_with_mutant tree "$tree" \
-		"$(source_for_base "$LAB_ROOT/scripts/mutants" "${mutant%.patch}.patch")"
+	[ -z "$mutant" ] ||
+		tree_with_mutant tree "$tree" "$LAB_ROOT/scripts/mutants/${mutant%.patch}.patch"
 
 	wanted=$(config_wanted "$name")
 	key=$({

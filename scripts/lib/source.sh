@@ -18,16 +18,6 @@ source_choose_base()
 	[ "$series_version" = "$series_default_base" ] || export LAB_BASE
 }
 
-# source_for_base DIR NAME: prints the path of DIR/NAME, or of this base's own version of it.
-source_for_base()
-{
-	if [ -e "$1/$series_version/$2" ]; then
-		echo "$1/$series_version/$2"
-	else
-		echo "$1/$2"
-	fi
-}
-
 # source_open [TREE_OR_TARBALL [as-is]] sets:
 #   STOCK_SOURCE              a whole, read-only tree without the series
 #   STOCK_TREE, PATCHED_TREE  what workspaces are filled from (see tree.sh)
