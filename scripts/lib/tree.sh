@@ -70,7 +70,7 @@ tree_apply_mutant()
 {
 	tree_gather "$@"
 	logged "$RUN_DIR/${3##*/}.log" "applying the mutant ${3##*/}" \
-		env GIT_CEILING_DIRECTORIES="$1" git -C "$1/files" apply "$3"
+		env GIT_CEILING_DIRECTORIES="$1" git -C "$1/files" apply --ignore-whitespace "$3"
 	tree_describe "$1"
 }
 

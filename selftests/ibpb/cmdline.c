@@ -61,7 +61,7 @@ static char *next_word(char **rest)
 void cmdline_read(struct cmdline *cmdline)
 {
 	char text[8192], *rest = text, *value;
-	bool all_off = false;
+	bool all_off = false, x86_v2_chosen = false;
 
 	memset(cmdline, 0, sizeof(*cmdline));
 	read_file("/proc/cmdline", text, sizeof(text));
@@ -86,8 +86,12 @@ void cmdline_read(struct cmdline *cmdline)
 		} else if (value && !strcmp(name, "spectre_v2_user")) {
 			cmdline->x86_user_seccomp = starts_with(value, "seccomp");
 		}
+#if defined(__x86_64__) || defined(__i386__)
+		/* Newer kernels let spectre_v2= and spectre_v2_user= override mitigations=off. */
+		x86_v2_chosen |= starts_with(name, "spectre_v2");
+#endif
 	}
 
-	cmdline->v2_off |= all_off;
+	cmdline->v2_off |= all_off && !x86_v2_chosen;
 	cmdline->bhb_off |= all_off;
 }
