@@ -14,17 +14,32 @@ suite_add()
 	SUITE_GROUPS[$1]=${*:3}
 }
 
+# Its own kernel, or that of a scenario whose figures it needs.
+suite_needs_slow_kernel()
+{
+	local word words others=()
+
+	ini_words words scenario "$1" expect
+	for word in "${words[@]//[()]/}"; do
+		[[ $word != *:* || -z ${INI_FILE[scenario/${word%%:*}]:-} ]] || others+=("${word%%:*}")
+	done
+	for word in "$1" "${others[@]}"; do
+		scenario_open "$word"
+		[ "${INI[kernel/${INI[scenario/$word/kernel]}/slow]:-}" != yes ] || return 0
+	done
+	return 1
+}
+
 suite_find()
 {
-	local name file groups kernel
+	local name file groups
 
 	for name in $(ini_names scenario); do
 		scenario_open "$name"
 		ini_words groups scenario "$name" groups
 		file=${INI_FILE[scenario/$name]##*/}
 		[[ " ${groups[*]} " == *" ${file%.ini} "* ]] || groups+=("${file%.ini}")
-		kernel=${INI[scenario/$name/kernel]}
-		[ "${INI[kernel/$kernel/slow]:-}" != yes ] || groups+=(slow)
+		[[ " ${groups[*]} " == *" slow "* ]] || ! suite_needs_slow_kernel "$name" || groups+=(slow)
 		suite_add "$name" scenario scenarios "${groups[@]}"
 	done
 	for file in "$LAB_ROOT"/scripts/checks/*; do
