@@ -4,7 +4,13 @@
 # Only those files are compiled, and in stock only the ones that had warnings.
 
 # Between them, these configurations must build every touched file.
-LINT_KERNELS=(arm-debug arm64-debug x86)
+LINT_KERNELS=(arm-debug arm64-debug x86-kvm)
+# Objects that a dry run does not list under their source's name. Only clang's CFI uses proc.o.
+declare -gA LINT_UNLISTED=(
+	[arm-debug]='arch/arm/mm/proc.o'
+	[arm64-debug]='arch/arm64/kvm/hyp/nvhe/switch.nvhe.o'
+	[x86-kvm]='virt/kvm/kvm_main.o'
+)
 
 touched_sources()
 {
@@ -75,8 +81,8 @@ compile()
 		CF='-fmax-warnings=unlimited -fmax-errors=unlimited' "${@:2}"
 	for object in "${@:2}"; do
 		# kbuild goes on without a sparse that it finds too old.
-		grep -qE "^  CHECK +(\.\./)?${object%.o}\.c" "$log" ||
-			die "sparse did not check ${object%.o}.c" "Log: $log"
+		grep -qE "^  CHECK +(\.\./)?${object%%.*}\.c" "$log" ||
+			die "sparse did not check ${object%%.*}.c" "Log: $log"
 	done
 	awk '$1 == "CC" { object = $NF }
 		/(warning|error): / { sub(/^(\.\.?\/)+/, ""); print object, $0 }' "$log"
@@ -85,7 +91,7 @@ compile()
 # survey_patched DIR KERNEL: fills in DIR/objects, DIR/warnings and DIR/dropped.
 survey_patched()
 {
-	local arch sources objects
+	local arch sources objects object
 
 	arch=$(ini kernel "$2" arch)
 	say "Checking the touched files of $2 with sparse and W=1"
@@ -93,6 +99,9 @@ survey_patched()
 	config_dropped "$scratch/wanted" "$WORKSPACE/$OBJECTS/.config" >"$1/dropped"
 	mapfile -t sources < <(touched_sources)
 	configured_objects "$arch" "${sources[@]}" >"$1/objects"
+	for object in ${LINT_UNLISTED[$2]:-}; do
+		[[ " ${sources[*]} " != *" ${object%%.*}.c "* ]] || echo "$object ${object%%.*}.c"
+	done >>"$1/objects"
 	mapfile -t objects < <(cut -d ' ' -f 1 "$1/objects" | sort -u)
 	: >"$1/warnings"
 	[ ${#objects[@]} -eq 0 ] || compile "$arch" "${objects[@]}" >"$1/warnings"
@@ -155,7 +164,7 @@ check_kernel_warnings()
 	survey=$(survey_of "$1")
 	cached "$survey" survey_patched "$1"
 	while read -r object; do
-		[ ! -e "$STOCK_SOURCE/${object%.o}.c" ] || suspects+=("$object")
+		[ ! -e "$STOCK_SOURCE/${object%%.*}.c" ] || suspects+=("$object")
 	done < <(cut -d ' ' -f 1 "$survey/warnings" | sort -u)
 	: >"$scratch/stock"
 	[ ${#suspects[@]} -eq 0 ] ||

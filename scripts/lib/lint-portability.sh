@@ -28,7 +28,7 @@ lint_configs()
 kernels_for_patch()
 {
 	series_paths "$1" | sed -nE -e 's,^(arch/arm|drivers/net)/.*,arm-debug,p' \
-		-e 's,^arch/arm64/.*,arm64-debug,p' -e 's,^arch/x86/.*,x86,p' | sort -u |
+		-e 's,^arch/arm64/.*,arm64-debug,p' -e 's,^arch/x86/.*,x86-kvm,p' | sort -u |
 		grep . || echo arm64-debug
 }
 
