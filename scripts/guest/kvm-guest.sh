@@ -11,6 +11,8 @@ fi
 set -e
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
+# A guest that has to share its CPUs evenly does little but take timer interrupts.
+renice -n -20 -p $$
 
 mkdir "$work/job"
 printf '%s\n' "$2" >"$work/command"
