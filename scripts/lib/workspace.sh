@@ -62,7 +62,16 @@ manifest_record()
 # renames into place, so the other hard links keep theirs.
 copy_changed()
 {
-	rsync --links --executability --checksum --delete-missing-args --files-from=- "$1/" "$2"
+	local path
+
+	# rsync's --delete-missing-args fails where a whole directory has gone.
+	while IFS= read -r path; do
+		if [[ -e $1/$path || -L $1/$path ]]; then
+			printf '%s\n' "$path"
+		else
+			rm -f -- "$2/$path"
+		fi
+	done | rsync --links --executability --checksum --files-from=- "$1/" "$2"
 }
 
 # A killed compiler can leave half an object, which make would take for whole.
