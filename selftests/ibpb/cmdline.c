@@ -86,7 +86,7 @@ void cmdline_read(struct cmdline *cmdline)
 		} else if (value && !strcmp(name, "spectre_v2_user")) {
 			cmdline->x86_user_seccomp = starts_with(value, "seccomp");
 		}
-#if defined(__x86_64__) || defined(__i386__)
+#ifdef __x86_64__
 		/* Newer kernels let spectre_v2= and spectre_v2_user= override mitigations=off. */
 		x86_v2_chosen |= starts_with(name, "spectre_v2");
 #endif
