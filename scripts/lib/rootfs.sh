@@ -8,8 +8,9 @@ GUEST_PACKAGES=(busybox-static libc6 libgcc-s1 libsmartcols1 rt-tests util-linux
 # rootfs_pack DIR: replaces DIR/root by DIR/root.cpio.
 rootfs_pack()
 {
-	(cd "$1/root" && chmod -R a+rX . && find . -mindepth 1 | sort |
-		cpio --quiet -o -H newc -R 0:0) >"$1/root.cpio"
+	# Other times or inode numbers take the guest other instructions to parse.
+	(cd "$1/root" && chmod -R a+rX . && find . -exec touch -h -d @0 {} + &&
+		find . -mindepth 1 | sort | cpio --quiet --reproducible -o -H newc -R 0:0) >"$1/root.cpio"
 	rm -rf "${1:?}/root"
 }
 
