@@ -55,7 +55,7 @@ configured_objects()
 	# A dry run lists only what is missing.
 	for source in "${@:2}"; do
 		for unit in $(compilation_units "$source"); do
-			rm -f "$WORKSPACE/$OBJECTS/${unit%.[cS]}.o"
+			rm -f "$WORKSPACE/$OBJECTS/${unit%.c}.o"
 		done
 	done
 	mapfile -t directories < <(dirname "${@:2}" | sort -u)
@@ -63,8 +63,8 @@ configured_objects()
 		>"$scratch/plan" 2>&1 || true
 	for source in "${@:2}"; do
 		for unit in $(compilation_units "$source"); do
-			! grep -qF -- " -c -o ${unit%.[cS]}.o " "$scratch/plan" ||
-				echo "${unit%.[cS]}.o $source"
+			! grep -qF -- " -c -o ${unit%.c}.o " "$scratch/plan" ||
+				echo "${unit%.c}.o $source"
 		done
 	done
 }

@@ -5,7 +5,6 @@
 # sparse_need: puts one that suits the base on the PATH.
 sparse_need()
 {
-	packages_need sparse
 	[ "$series_version" != "$series_default_base" ] || return 0
 	cached "$CACHE/built/sparse" sparse_compile
 	PATH=$CACHE/built/sparse:$PATH
