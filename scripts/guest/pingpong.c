@@ -115,6 +115,27 @@ static long both_switches(void)
 	return second + own_switches();
 }
 
+static int runnable_tasks(void)
+{
+	FILE *file = fopen("/proc/loadavg", "r");
+	int count;
+
+	if (!file || fscanf(file, "%*s %*s %*s %d", &count) != 1)
+		errx(1, "cannot read /proc/loadavg");
+	fclose(file);
+	return count;
+}
+
+/* The shell that started us would run in the window. A load in the background never sleeps. */
+static void let_others_fall_asleep(void)
+{
+	int tries = 200;
+
+	do {
+		usleep(10000);
+	} while (runnable_tasks() > 1 && --tries);
+}
+
 static void play(long rounds)
 {
 	char order = PLAY;
@@ -177,11 +198,12 @@ int main(int argc, char **argv)
 	make_requests(parent_requests);
 	start_second_side();
 	make_requests(argc > 1 ? argv[1] : "none");
-	/* Let the shell that started us go to sleep, or it would run in the window. */
-	usleep(10000);
+	let_others_fall_asleep();
 	play(WARM_UP);
 
 	switches = both_switches();
+	if (sleeper)
+		let_others_fall_asleep();
 	measure_begin(&m);
 	play(rounds);
 	measure_end(&m);
