@@ -55,7 +55,7 @@ static bool find_function(const char *function, struct range *range)
 }
 
 /* Nothing consumes records, so the ring fills up and never wraps. */
-static int count_samples(struct perf_event_mmap_page *ring, struct range range)
+static int count_records(struct perf_event_mmap_page *ring, __u32 type, struct range range)
 {
 	__u64 head = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE);
 	char *records = (char *)ring + ring->data_offset;
@@ -64,8 +64,9 @@ static int count_samples(struct perf_event_mmap_page *ring, struct range range)
 	for (__u64 offset = 0; offset < head;) {
 		struct sample *sample = (struct sample *)(records + offset);
 
-		if (sample->header.type == PERF_RECORD_SAMPLE &&
-		    sample->ip >= range.start && sample->ip < range.end)
+		if (sample->header.type == type &&
+		    (type != PERF_RECORD_SAMPLE ||
+		     (sample->ip >= range.start && sample->ip < range.end)))
 			count++;
 		offset += sample->header.size;
 	}
@@ -132,6 +133,7 @@ TEST_F(section, backtrace)
 
 TEST_F(section, pmu_samples)
 {
+	const struct range anywhere = { 0, -1ULL };
 	struct perf_event_mmap_page *ring;
 	int event, inside, total;
 	struct range section;
@@ -149,13 +151,16 @@ TEST_F(section, pmu_samples)
 
 	ASSERT_TRUE(section_run(500));
 
-	inside = count_samples(ring, section);
-	total = count_samples(ring, (struct range){ 0, -1ULL });
+	inside = count_records(ring, PERF_RECORD_SAMPLE, section);
+	total = count_records(ring, PERF_RECORD_SAMPLE, anywhere);
 	TH_LOG("%d of %d samples inside the section", inside, total);
 
 	ASSERT_LT(0, total);
 	EXPECT_EQ(masks_by_pmr(), inside > 0);
-	EXPECT_EQ(masks_by_pmr(), inside > total / 2);
+
+	/* A throttled event waits for the next tick, which the section keeps out. */
+	if (!count_records(ring, PERF_RECORD_THROTTLE, anywhere))
+		EXPECT_EQ(masks_by_pmr(), inside > total / 2);
 }
 
 TEST_HARNESS_MAIN
