@@ -69,6 +69,33 @@ config_make()
 		workspace_make "$1" "${@:3}" olddefconfig
 }
 
+# config_key KERNEL <WANTED: all that shapes a build, but for the source.
+config_key()
+{
+	local arch
+
+	arch=$(ini kernel "$1" arch)
+	{
+		cat
+		ini kernel "$1" make
+		ini arch "$arch" dtbs
+		compiler_version "$arch"
+	} | digest
+}
+
+# config_update KERNEL TREE WANTED LOG: as config_make, unless nothing has changed.
+config_update()
+{
+	local key args
+
+	key=$(config_key "$1" <"$3")-$(tree_digest "$2" Kconfig)
+	[ "$key" != "$(cat "$WORKSPACE.config-key" 2>/dev/null)" ] || return 0
+	rm -f "$WORKSPACE.config-key"
+	ini_lines args kernel "$1" make
+	logged "$4" "configuring the kernel $1" config_make "$(ini kernel "$1" arch)" "$3" "${args[@]}"
+	echo "$key" >"$WORKSPACE.config-key"
+}
+
 # config_dropped WANTED CONFIG: the wanted lines that Kconfig did not keep.
 config_dropped()
 {

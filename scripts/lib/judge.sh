@@ -134,8 +134,28 @@ judge_cases()
 	for test in "${tests[@]}" "${suites[@]/#/kunit:}"; do
 		grep -q -F $'\t'"$test:" cases || echo "$test did not run"
 	done
+	if [ -n "$(ini scenario "$1" control)" ]; then
+		judge_against "$(ini scenario "$1" control)"
+		return
+	fi
 	[ -n "${JUDGE_ALLOWS_SKIPS:-}" ] || judge_outcome "$1" skip
 	judge_outcome "$1" fail
+}
+
+# judge_other NAME: boots a scenario whose results this one needs.
+judge_other()
+{
+	scenario_open "$1"
+	scenario_boot "$1"
+	(cd "$RUN_DIR/$1" && judge_health "$1" | sed "s/^/$1: /")
+}
+
+# judge_against CONTROL: every case must end as it does there.
+judge_against()
+{
+	judge_other "$1"
+	diff <(cut -f 1,2 "$RUN_DIR/$1/cases" | sort -k 2) <(cut -f 1,2 cases | sort -k 2) |
+		sed -n -e "s/^</only in $1:/p" -e 's/^>/only here:/p' || true
 }
 
 # judge_outcome NAME skip|fail: the cases that ended so, against the globs of that key.
@@ -168,9 +188,7 @@ judge_figures()
 	mapfile -t others < <(grep -oE '[A-Za-z0-9][A-Za-z0-9_+-]*:' expectations | tr -d : | sort -u)
 	cp figures all-figures
 	for other in "${others[@]}"; do
-		scenario_open "$other"
-		scenario_boot "$other"
-		(cd "$RUN_DIR/$other" && judge_health "$other" | sed "s/^/$other: /")
+		judge_other "$other"
 		sed "s/^/$other:/" "$RUN_DIR/$other/figures" >>all-figures
 	done
 	awk -f "$LAB_ROOT/scripts/lib/expect.awk" all-figures expectations

@@ -9,55 +9,54 @@ NOT_KERNEL_SOURCE='^(Documentation/|MAINTAINERS|tools/(testing|ibpbctl)/)'
 # config and the device trees, and never changes.
 kernel_build()
 {
-	local name=$1 tree=$PATCHED_TREE arch mutant wanted key
+	local name=$1 tree=$PATCHED_TREE arch groups mutant wanted key
 
 	ini_open kernel "$name"
 	arch=$(ini kernel "$name" arch)
 	ini_open arch "$arch"
 	arch_need "$arch"
 	[ "$(ini kernel "$name" stock)" != yes ] || tree=$STOCK_TREE
+	ini_words groups kernel "$name" add
+	[ ${#groups[@]} -eq 0 ] || tree_with_series tree "$tree" "the kernel $name" "${groups[@]}"
 	mutant=$(ini kernel "$name" mutant)
 	[ -z "$mutant" ] ||
-		tree_with_mutant tree "$tree" "$LAB_ROOT/scripts/mutants/${mutant%.patch}.patch"
+		tree_with_patch tree "$tree" "$LAB_ROOT/scripts/mutants/${mutant%.patch}.patch"
 
 	wanted=$(config_wanted "$name")
-	key=$({
-		echo "$wanted"
-		ini kernel "$name" make
-		ini arch "$arch" dtbs
-		compiler_version "$arch"
-	} | digest)
+	key=$(config_key "$name" <<<"$wanted")
 	KERNEL_DIR=$CACHE/built/kernel-$arch-$key-$(tree_digest "$tree" -v "$NOT_KERNEL_SOURCE")
-	cached "$KERNEL_DIR" kernel_compile "$name" "$tree" "$wanted" "$key"
+	cached "$KERNEL_DIR" kernel_compile "$name" "$tree" "$wanted"
 	kernel_tell_dropped "$name"
+}
+
+# kernel_make NAME MAKE_ARG...: kbuild in the open workspace, with that kernel's tools.
+kernel_make()
+{
+	local args
+
+	ini_lines args kernel "$1" make
+	workspace_make "$(ini kernel "$1" arch)" "${args[@]}" "${@:2}"
 }
 
 kernel_compile()
 {
-	local out=$1 name=$2 tree=$3 arch image args dtbs objects config_key
+	local out=$1 name=$2 tree=$3 arch image dtbs objects
 	local log=$RUN_DIR/build-$2.log
 
 	arch=$(ini kernel "$name" arch)
 	image=$(ini arch "$arch" image)
 	ini_words dtbs arch "$arch" dtbs
-	ini_lines args kernel "$name" make
 	say "Building the kernel $name; log: $log"
 	workspace_open "$(ini kernel "$name" objects "$name")" "$tree"
 	# shellcheck disable=SC2153 # from workspace.sh
 	objects=$WORKSPACE/$OBJECTS
 
 	echo "$4" >"$out/wanted"
-	config_key=$5-$(tree_digest "$tree" Kconfig)
-	if [ "$config_key" != "$(cat "$WORKSPACE.config-key" 2>/dev/null)" ]; then
-		rm -f "$WORKSPACE.config-key"
-		logged "$log" "configuring the kernel $name" \
-			config_make "$arch" "$out/wanted" "${args[@]}"
-		echo "$config_key" >"$WORKSPACE.config-key"
-	fi
+	config_update "$name" "$tree" "$out/wanted" "$log"
 	config_dropped "$out/wanted" "$objects/.config" >"$out/dropped"
 	KERNEL_DIR=$out kernel_tell_dropped "$name"
 
-	workspace_make "$arch" "${args[@]}" "$image" "${dtbs[@]}" 2>&1 </dev/null |
+	kernel_make "$name" "$image" "${dtbs[@]}" 2>&1 </dev/null |
 		tee -a "$log" | kernel_progress "$name" ||
 		die_with_log "building the kernel $name failed" "$log"
 	grep -E 'warning:' "$log" >&"$PROGRESS" || true

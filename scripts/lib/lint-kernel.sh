@@ -12,6 +12,9 @@ declare -gA LINT_UNLISTED=(
 	[x86-kvm]='virt/kvm/kvm_main.o'
 )
 
+# How the files are compiled. Other parts of the lint have their own.
+LINT_MAKE=(W=1 C=1 CF='-fmax-warnings=unlimited -fmax-errors=unlimited')
+
 touched_sources()
 {
 	local path
@@ -24,18 +27,12 @@ touched_sources()
 # prepare_workspace KERNEL TREE NAME
 prepare_workspace()
 {
-	local arch key log=$RUN_DIR/lint-$1-$3.log
+	local log=$RUN_DIR/lint-$1-$3.log
 
-	arch=$(ini kernel "$1" arch)
-	workspace_open "lint-$1-$3" "$2"
+	workspace_open "lint-$(ini kernel "$1" objects "$1")-$3" "$2"
 	config_wanted "$1" >"$scratch/wanted"
-	key=$(digest <"$scratch/wanted")-$(tree_digest "$2" Kconfig)
-	if [ "$key" != "$(cat "$WORKSPACE.config-key" 2>/dev/null)" ]; then
-		rm -f "$WORKSPACE.config-key"
-		logged "$log" "configuring $1" config_make "$arch" "$scratch/wanted"
-		echo "$key" >"$WORKSPACE.config-key"
-	fi
-	logged "$log" "preparing $1" workspace_make "$arch" W=1 prepare
+	config_update "$1" "$2" "$scratch/wanted" "$log"
+	logged "$log" "preparing $1" kernel_make "$1" "${LINT_MAKE[@]}" prepare
 }
 
 # The source itself, and those beside it that include it, as in kernel/sched/.
@@ -46,7 +43,7 @@ compilation_units()
 	grep -lE "^# *include \"${1##*/}\"" "${1%/*}"/*.c || true
 )
 
-# configured_objects ARCH SOURCE...: "OBJECT SOURCE" for those that the
+# configured_objects KERNEL SOURCE...: "OBJECT SOURCE" for those that the
 # configuration builds. Asked for one by name, kbuild would build any.
 configured_objects()
 {
@@ -55,33 +52,35 @@ configured_objects()
 	# A dry run lists only what is missing.
 	for source in "${@:2}"; do
 		for unit in $(compilation_units "$source"); do
-			rm -f "$WORKSPACE/$OBJECTS/${unit%.c}.o"
+			rm -f "$WORKSPACE/$OBJECTS/${unit%.?}.o"
 		done
 	done
 	mapfile -t directories < <(dirname "${@:2}" | sort -u)
-	workspace_make "$1" W=1 --dry-run --keep-going "${directories[@]/%//}" \
+	kernel_make "$1" "${LINT_MAKE[@]}" --dry-run --keep-going "${directories[@]/%//}" \
 		>"$scratch/plan" 2>&1 || true
 	for source in "${@:2}"; do
 		for unit in $(compilation_units "$source"); do
-			! grep -qF -- " -c -o ${unit%.c}.o " "$scratch/plan" ||
-				echo "${unit%.c}.o $source"
+			! grep -qF -- " -c -o ${unit%.?}.o " "$scratch/plan" ||
+				echo "${unit%.?}.o $source"
 		done
+	done
+	for unit in ${LINT_UNLISTED[$1]:-}; do
+		[[ " ${*:2} " != *" ${unit%%.*}.c "* ]] || echo "$unit ${unit%%.*}.c"
 	done
 }
 
-# compile ARCH OBJECT...: prints "OBJECT WARNING" for each warning.
+# compile KERNEL OBJECT...: prints "OBJECT WARNING" for each warning.
 compile()
 {
-	local log=$RUN_DIR/${WORKSPACE##*/}-compile.log object
+	local log=$RUN_DIR/${WORKSPACE##*/}-$1-compile.log object
 
 	for object in "${@:2}"; do
 		rm -f "$WORKSPACE/$OBJECTS/$object"
 	done
-	logged "$log" "compiling at W=1" workspace_make "$1" --output-sync=target W=1 C=1 \
-		CF='-fmax-warnings=unlimited -fmax-errors=unlimited' "${@:2}"
+	logged "$log" "compiling $1" kernel_make "$1" --output-sync=target "${LINT_MAKE[@]}" "${@:2}"
 	for object in "${@:2}"; do
 		# kbuild goes on without a sparse that it finds too old.
-		grep -qE "^  CHECK +(\.\./)?${object%%.*}\.c" "$log" ||
+		[[ ${LINT_MAKE[*]} != *C=1* ]] || grep -qE "^  CHECK +(\.\./)?${object%%.*}\.c" "$log" ||
 			die "sparse did not check ${object%%.*}.c" "Log: $log"
 	done
 	awk '$1 == "CC" { object = $NF }
@@ -91,20 +90,16 @@ compile()
 # survey_patched DIR KERNEL: fills in DIR/objects, DIR/warnings and DIR/dropped.
 survey_patched()
 {
-	local arch sources objects object
+	local sources objects
 
-	arch=$(ini kernel "$2" arch)
-	say "Checking the touched files of $2 with sparse and W=1"
+	say "Checking the touched files of $2"
 	prepare_workspace "$2" "$PATCHED_TREE" patched
 	config_dropped "$scratch/wanted" "$WORKSPACE/$OBJECTS/.config" >"$1/dropped"
 	mapfile -t sources < <(touched_sources)
-	configured_objects "$arch" "${sources[@]}" >"$1/objects"
-	for object in ${LINT_UNLISTED[$2]:-}; do
-		[[ " ${sources[*]} " != *" ${object%%.*}.c "* ]] || echo "$object ${object%%.*}.c"
-	done >>"$1/objects"
+	configured_objects "$2" "${sources[@]}" >"$1/objects"
 	mapfile -t objects < <(cut -d ' ' -f 1 "$1/objects" | sort -u)
 	: >"$1/warnings"
-	[ ${#objects[@]} -eq 0 ] || compile "$arch" "${objects[@]}" >"$1/warnings"
+	[ ${#objects[@]} -eq 0 ] || compile "$2" "${objects[@]}" >"$1/warnings"
 }
 
 # survey_stock KERNEL OBJECT...
@@ -112,17 +107,18 @@ survey_stock()
 {
 	say "Checking which warnings of $1 stock has too"
 	prepare_workspace "$1" "$STOCK_TREE" stock
-	compile "$(ini kernel "$1" arch)" "${@:2}"
+	compile "$@"
 }
 
 # survey_key KERNEL TREE [TEXT]
 survey_key()
 {
 	{
-		config_wanted "$1"
+		config_wanted "$1" | config_key "$1"
 		tree_digest "$2" -v "$NOT_KERNEL_SOURCE"
-		compiler_version "$(ini kernel "$1" arch)"
+		[[ $(ini kernel "$1" make) != *clang* ]] || clang-19 --version
 		sparse --version
+		echo "${LINT_MAKE[@]}"
 		cat "${BASH_SOURCE[0]}" - <<<"${3:-}"
 	} | digest
 }

@@ -48,6 +48,9 @@ suite_find()
 		suite_add "${file##*/}" check checks "${groups[@]}"
 	done
 	suite_add lint lint
+	for name in prefixes configs docs; do
+		suite_add "lint-$name" lint maintainer slow
+	done
 }
 
 # suite_select ALL WORD...: a slow test needs ALL, its own name, or the word "slow".
@@ -94,9 +97,12 @@ suite_judge_scenario()
 
 suite_judge_lint()
 {
-	"$LAB_ROOT/scripts/lint" >"$2" 2>&1 || {
+	local part=()
+
+	[ "$1" = lint ] || part=("${1#lint-}")
+	"$LAB_ROOT/scripts/lint" "${part[@]}" >"$2" 2>&1 || {
 		echo "exit status $?"
-		tail -n 12 "$2"
+		grep -a -A 3 '^not ok' "$2" || tail -n 12 "$2"
 	}
 }
 

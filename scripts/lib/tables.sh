@@ -6,9 +6,10 @@
 INI_KEYS=(
 	[arch]='cross debian packages+ image dtbs+ emulator'
 	[board]='arch cpu qemu+ console cmdline+ smp dtb dtb-edit+ firmware'
-	[kernel]='arch defconfig configs+ option+ stock make+ mutant objects slow'
+	[kernel]='arch defconfig configs+ option+ stock add+ make+ mutant objects slow'
 	[scenario]="groups+ board kernel cmdline+ smp timeout icount qemu+ dtb-edit+ plugin+ \
-userland extras+ config+ run+ kselftest+ skip+ fail+ kunit+ report log+ no-log+ log-count+ warn+ expect+"
+userland extras+ config+ run+ kselftest+ skip+ fail+ control kunit+ report log+ no-log+ \
+log-count+ warn+ expect+"
 )
 
 tables_read()

@@ -52,16 +52,30 @@ tools_ibpbctl()
 	rootfs_pack "$1"
 }
 
+# Only the static library, so that the guest needs none.
+tools_libcap()
+{
+	packages_download "$1/work" "$(ini arch "$2" debian)" libcap-dev
+	dpkg-deb -x "$1"/work/*.deb "$1/work"
+	mv "$1"/work/usr/{include/sys,lib/*/libcap.a} "$1"
+	rm -rf "$1/work"
+}
+
 tools_kselftest()
 {
-	local out=$1 arch=$2 name=$3 installed=$1/root/kselftest
+	local out=$1 arch=$2 name=$3 installed=$1/root/kselftest more=()
 
 	say "Building the $name kselftests for $arch"
 	workspace_open "tools-$arch" patched
 	logged "$RUN_DIR/headers-$arch.log" "installing the $arch headers" \
 		workspace_make "$arch" headers
 	mkdir -p "$out/work"
-	tools_make "$arch" "$name" tools/testing/selftests O="$out/work" TARGETS="$name" \
+	[ "$name" != arm64 ] || more=(ARM64_SUBTARGETS='signal abi')
+	if grep -q -e -lcap "$WORKSPACE/tools/testing/selftests/$name/Makefile"; then
+		cached "$CACHE/built/libcap-$arch" tools_libcap "$arch"
+		more=(USERCFLAGS="-I$CACHE/built/libcap-$arch" USERLDFLAGS="-L$CACHE/built/libcap-$arch")
+	fi
+	tools_make "$arch" "$name" tools/testing/selftests O="$out/work" TARGETS="$name" "${more[@]}" \
 		SKIP_TARGETS= FORCE_TARGETS=1 KHDR_INCLUDES="-isystem $WORKSPACE/$OBJECTS/usr/include" \
 		KSFT_INSTALL_PATH="$installed" install
 	# init joins the collections' lists.

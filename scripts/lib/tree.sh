@@ -22,54 +22,59 @@ tree_start()
 	: >"$1/patched"
 }
 
-# tree_with_series VARIABLE TREE NAME: NAME is what the user calls the source.
+# tree_with_series VARIABLE TREE NAME [GROUP]...: NAME is what the user calls the source.
 tree_with_series()
 {
 	local patches=()
 
+	series_check_groups "${@:4}"
 	# shellcheck disable=SC2154 # from series.sh
-	[ ! -e "$series_dir/series" ] || series_load patches
+	[ ! -e "$series_dir/series" ] || series_load patches "${@:4}"
 	if [ ${#patches[@]} -eq 0 ]; then
 		say "Warning: patches/series names no patch, so every kernel is stock"
 		printf -v "$1" %s "$2"
 		return
 	fi
 	printf -v "$1" %s "$CACHE/built/tree-$(echo "$2" "$(digest_files "${patches[@]}")" | digest)"
-	cached "${!1}" tree_apply_series "$2" "$3" "${patches[@]}"
+	cached "${!1}" tree_apply_series "$2" "$3" "${@:4}"
 }
 
 tree_apply_series()
 {
-	local new=$1 parent=$2 name=$3 before output
+	local new=$1 parent=$2 name=$3 patches group options=() before output
 
 	shift 3
-	say "Applying $# patches with git am"
-	before=$(digest_files "$@")
-	tree_gather "$new" "$parent" "$@"
+	for group; do
+		options+=(--group "$group")
+	done
+	series_load patches "$@"
+	say "Applying ${#patches[@]} patches with git am"
+	before=$(digest_files "${patches[@]}")
+	tree_gather "$new" "$parent" "${patches[@]}"
 	output=$(
 		export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 		export GIT_{AUTHOR,COMMITTER}_NAME=lab GIT_{AUTHOR,COMMITTER}_EMAIL=lab@localhost
 		exec 2>&1
 		cd "$new/files" && git init -q --template= && git add -f . && git commit -q -m base &&
-			"$LAB_ROOT/scripts/apply" "$new/files"
+			"$LAB_ROOT/scripts/apply" "${options[@]}" "$new/files"
 	) || die "cannot apply the series to $name" "${output//"$new/files"/"$name"}"
-	[ "$before" = "$(digest_files "$@")" ] || die "patches/ changed meanwhile; try again"
+	[ "$before" = "$(digest_files "${patches[@]}")" ] || die "patches/ changed meanwhile; try again"
 	rm -rf "$new/files/.git"
 	tree_describe "$new"
 }
 
-# tree_with_mutant VARIABLE TREE PATCH
-tree_with_mutant()
+# tree_with_patch VARIABLE TREE PATCH
+tree_with_patch()
 {
-	[ -f "$3" ] || die "the mutant $3 is missing"
+	[ -f "$3" ] || die "the patch $3 is missing"
 	printf -v "$1" %s "$CACHE/built/tree-$(cat - "$3" <<<"$2" | digest)"
-	cached "${!1}" tree_apply_mutant "$2" "$3"
+	cached "${!1}" tree_apply_patch "$2" "$3"
 }
 
-tree_apply_mutant()
+tree_apply_patch()
 {
 	tree_gather "$@"
-	logged "$RUN_DIR/${3##*/}.log" "applying the mutant ${3##*/}" \
+	logged "$RUN_DIR/${3##*/}.log" "applying ${3##*/}" \
 		env GIT_CEILING_DIRECTORIES="$1" git -C "$1/files" apply --ignore-whitespace "$3"
 	tree_describe "$1"
 }
