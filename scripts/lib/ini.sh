@@ -5,11 +5,12 @@
 declare -gA INI=() INI_FILE=() INI_NAMES=() INI_KEYS=() INI_RESOLVED=()
 
 # ini_read KIND FILE...; INI_KEYS[KIND] lists the valid keys, repeatable ones with a +.
+# KEY@VERSION counts only on that base.
 ini_read()
 {
-	local kind=$1 file line number name
+	local kind=$1 file line number name key base value
 	local header='^\[(\.?[A-Za-z0-9][A-Za-z0-9_+-]*)\][[:space:]]*$'
-	local setting='^([a-z-]+)[[:space:]]*=[[:space:]]*(.*[^[:space:]])?[[:space:]]*$'
+	local setting='^([a-z-]+)(@[0-9.]+)?[[:space:]]*=[[:space:]]*(.*[^[:space:]])?[[:space:]]*$'
 
 	for file in "${@:2}"; do
 		number=0 name=''
@@ -22,10 +23,16 @@ ini_read()
 				INI_FILE[$kind/$name]=$file
 				[[ $name == .* ]] || INI_NAMES[$kind]+=$name$'\n'
 			elif [[ -n $name && $line =~ $setting ]]; then
-				[[ " like ${INI_KEYS[$kind]//+/} " == *" ${BASH_REMATCH[1]} "* ]] ||
-					die "$file:$number: unknown key '${BASH_REMATCH[1]}'" \
+				key=${BASH_REMATCH[1]} base=${BASH_REMATCH[2]#@} value=${BASH_REMATCH[3]}
+				[[ " like ${INI_KEYS[$kind]//+/} " == *" $key "* ]] ||
+					die "$file:$number: unknown key '$key'" \
 						"Valid: like ${INI_KEYS[$kind]//+/}"
-				ini_set "$kind" "$name" "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
+				[ -z "$base" ] || series_has_base "$base" ||
+					die "$file:$number: unknown base '$base'" \
+						"Valid: $(series_bases | xargs)"
+				# shellcheck disable=SC2154 # from series.sh
+				[[ -n $base && $base != "$series_version" ]] ||
+					ini_set "$kind" "$name" "$key" "$value"
 			elif [[ -n ${line%$'\r'} && $line != '#'* ]]; then
 				die "$file:$number: neither a [section] nor a 'key = value' in one: $line"
 			fi
