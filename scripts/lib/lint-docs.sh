@@ -5,7 +5,7 @@
 
 # The root, and the pages that show the touched text files.
 DOCS_ALWAYS=(Documentation/index.rst
-	Documentation/admin-guide/{kernel-parameters,abi,abi-testing}.rst)
+	Documentation/admin-guide/{kernel-parameters,abi,abi-testing,abi-testing-files}.rst)
 
 touched_docs()
 {
