@@ -17,7 +17,7 @@ sparse_compile()
 	packages_download_newer "$1/work" sid sparse 0
 	say "Building sparse"
 	logged "$log" "unpacking sparse" dpkg-source -x "$1"/work/*.dsc "$1/work/source"
-	logged "$log" "building sparse" make -C "$1/work/source" -j "$(nproc)" sparse
+	logged "$log" "building sparse" make -C "$1/work/source" -j "$(nproc)" CC=gcc sparse
 	mv "$1/work/source/sparse" "$1"
 	rm -rf "$1/work"
 }
