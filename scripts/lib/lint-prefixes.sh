@@ -45,12 +45,16 @@ check_prefixes()
 
 lint_prefixes()
 {
-	local kernel
+	local kernel matched=''
 
 	need_source
 	for kernel in "${LINT_KERNELS[@]}"; do
+		# shellcheck disable=SC2053 # it is a glob
+		[[ $kernel == $only ]] || continue
+		matched=yes
 		ini_open kernel "$kernel"
 		arch_need "$(ini kernel "$kernel" arch)"
 		verdict "every prefix of the ${#patches[@]} patches compiles in $kernel" check_prefixes "$kernel"
 	done
+	[ -n "$matched" ] || die "no kernel matches '$only'" "Valid: ${LINT_KERNELS[*]}"
 }
