@@ -50,7 +50,7 @@ objects_build()
 	ini_open kernel "$name"
 	arch=$(ini kernel "$name" arch)
 	arch_need "$arch"
-	[ "$compiler" = gcc ] || packages_need clang-19 lld-19 llvm-19
+	[ "$compiler" = gcc ] || packages_need "${PACKAGES_CLANG[@]}"
 	[ "$(ini kernel "$name" stock)" != yes ] || tree=$STOCK_TREE
 
 	echo "$3" >"$RUN_DIR/added.cfg"
@@ -59,7 +59,7 @@ objects_build()
 	wanted=$(config_wanted "$name")
 	key=$({
 		echo "$wanted" "${@:4}"
-		if [ "$compiler" = gcc ]; then compiler_version "$arch"; else clang-19 --version; fi
+		if [ "$compiler" = gcc ]; then compiler_version "$arch"; else $CLANG --version; fi
 		tree_digest "$tree" -v "$NOT_KERNEL_SOURCE"
 	} | digest)
 	OBJECTS_DIR=$CACHE/built/objects-$arch-$compiler-$key
@@ -71,7 +71,7 @@ objects_compile()
 	local out=$1 name=$2 compiler=$3 log=$RUN_DIR/objects-$2-$3.log arch args=()
 
 	arch=$(ini kernel "$name" arch)
-	[ "$compiler" = gcc ] || args=(LLVM=-19 CC='ccache clang-19')
+	[ "$compiler" = gcc ] || args=("${CLANG_MAKE[@]}")
 	say "Compiling objects of $name with $compiler"
 	workspace_open "objects-$name-$compiler" "$4"
 	echo "$5" >"$out/wanted"

@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2153,SC2154  # scripts/lint sets the variables
-# No new sparse or W=1 warning in the kernel's C files that the series touches.
+# No new sparse or W=1 warning in the kernel's source files that the series touches.
 # Only those files are compiled, and in stock only the ones that had warnings.
 
 # Between them, these configurations must build every touched file.
 LINT_KERNELS=(arm-debug arm64-debug x86-kvm)
-# Objects that a dry run does not list under their source's name. Only clang's CFI uses proc.o.
+# Objects that a dry run does not list under their source's name, with the options
+# that they need. Only clang's CFI links proc.o.
 declare -gA LINT_UNLISTED=(
-	[arm-debug]='arch/arm/mm/proc.o'
-	[arm64-debug]='arch/arm64/kvm/hyp/nvhe/switch.nvhe.o'
-	[x86-kvm]='virt/kvm/kvm_main.o'
+	[arch/arm/mm/proc.o]='ARM'
+	[arch/arm64/kvm/hyp/nvhe/switch.nvhe.o]='ARM64 KVM'
+	[virt/kvm/kvm_main.o]='KVM'
 )
 
 # How the files are compiled. Other parts of the lint have their own.
@@ -20,7 +21,7 @@ touched_sources()
 	local path
 
 	series_paths "${patches[@]}" | while read -r path; do
-		[[ $path != *.c || $path == tools/* || ! -e $PATCHED_TREE/files/$path ]] || echo "$path"
+		[[ $path != *.[cS] || $path == tools/* || ! -e $PATCHED_TREE/files/$path ]] || echo "$path"
 	done
 }
 
@@ -43,6 +44,16 @@ compilation_units()
 	grep -lE "^# *include \"${1##*/}\"" "${1%/*}"/*.c || true
 )
 
+# is_configured "OPTION..."
+is_configured()
+{
+	local option
+
+	for option in $1; do
+		grep -q "^CONFIG_$option=" "$WORKSPACE/$OBJECTS/.config" || return
+	done
+}
+
 # configured_objects KERNEL SOURCE...: "OBJECT SOURCE" for those that the
 # configuration builds. Asked for one by name, kbuild would build any.
 configured_objects()
@@ -64,8 +75,10 @@ configured_objects()
 				echo "${unit%.?}.o $source"
 		done
 	done
-	for unit in ${LINT_UNLISTED[$1]:-}; do
-		[[ " ${*:2} " != *" ${unit%%.*}.c "* ]] || echo "$unit ${unit%%.*}.c"
+	for unit in "${!LINT_UNLISTED[@]}"; do
+		source=${unit%%.*}.c
+		[[ " ${*:2} " != *" $source "* ]] || ! is_configured "${LINT_UNLISTED[$unit]}" ||
+			echo "$unit $source"
 	done
 }
 
@@ -80,11 +93,12 @@ compile()
 	logged "$log" "compiling $1" kernel_make "$1" --output-sync=target "${LINT_MAKE[@]}" "${@:2}"
 	for object in "${@:2}"; do
 		# kbuild goes on without a sparse that it finds too old.
-		[[ ${LINT_MAKE[*]} != *C=1* ]] || grep -qE "^  CHECK +(\.\./)?${object%%.*}\.c" "$log" ||
+		[[ ${LINT_MAKE[*]} != *C=1* || ! -e $WORKSPACE/${object%%.*}.c ]] ||
+			grep -qE "^  CHECK +(\.\./)?${object%%.*}\.c" "$log" ||
 			die "sparse did not check ${object%%.*}.c" "Log: $log"
 	done
-	awk '$1 == "CC" { object = $NF }
-		/(warning|error): / { sub(/^(\.\.?\/)+/, ""); print object, $0 }' "$log"
+	awk '$1 == "CC" || $1 == "AS" { object = $NF }
+		/([Ww]arning|error): / { sub(/^(\.\.?\/)+/, ""); print object, $0 }' "$log"
 }
 
 # survey_patched DIR KERNEL: fills in DIR/objects, DIR/warnings and DIR/dropped.
@@ -116,7 +130,7 @@ survey_key()
 	{
 		config_wanted "$1" | config_key "$1"
 		tree_digest "$2" -v "$NOT_KERNEL_SOURCE"
-		[[ $(ini kernel "$1" make) != *clang* ]] || clang-19 --version
+		[[ $(ini kernel "$1" make) != *clang* ]] || $CLANG --version
 		sparse --version
 		echo "${LINT_MAKE[@]}"
 		cat "${BASH_SOURCE[0]}" - <<<"${3:-}"
@@ -160,7 +174,7 @@ check_kernel_warnings()
 	survey=$(survey_of "$1")
 	cached "$survey" survey_patched "$1"
 	while read -r object; do
-		[ ! -e "$STOCK_SOURCE/${object%%.*}.c" ] || suspects+=("$object")
+		! compgen -G "$STOCK_SOURCE/${object%%.*}.[cS]" >/dev/null || suspects+=("$object")
 	done < <(cut -d ' ' -f 1 "$survey/warnings" | sort -u)
 	: >"$scratch/stock"
 	[ ${#suspects[@]} -eq 0 ] ||
@@ -190,5 +204,5 @@ lint_kernel()
 		arch_need "$(ini kernel "$kernel" arch)"
 		verdict "no new sparse or W=1 warning in $kernel" check_kernel_warnings "$kernel"
 	done
-	verdict "those kernels build all $(touched_sources | wc -l) touched C files" check_kernel_coverage
+	verdict "those kernels build all $(touched_sources | wc -l) touched source files" check_kernel_coverage
 }

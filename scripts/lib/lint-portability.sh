@@ -6,7 +6,7 @@
 check_other_config()
 {
 	# shellcheck disable=SC2034 # for lint-kernel.sh
-	[[ $1 == lint-arm-v* && $1 == *-gcc ]] || local LINT_MAKE=(W=1)
+	[[ $(ini kernel "$1" sparse) == yes && $1 == *-gcc ]] || local LINT_MAKE=(W=1)
 	check_kernel_warnings "$1"
 	[ -s "$(survey_of "$1")/objects" ] || echo "it builds none of the touched files"
 	sed 's/^/Kconfig dropped /' "$(survey_of "$1")/dropped"
@@ -15,16 +15,17 @@ check_other_config()
 # add_config_for COMPILER CONFIG: defines the kernel CONFIG-COMPILER.
 add_config_for()
 {
-	local kernel=$2-$1
+	local kernel=$2-$1 argument
 
 	ini_add kernel "$kernel"
 	ini_set kernel "$kernel" like "$2"
 	# One workspace for each toolchain, so that the host's tools are built once.
 	ini_set kernel "$kernel" objects "$(ini kernel "$2" arch)-$1"
 	if [ "$1" = clang ]; then
-		packages_need clang-19 lld-19 llvm-19
-		ini_set kernel "$kernel" make LLVM=-19
-		ini_set kernel "$kernel" make 'CC=ccache clang-19'
+		packages_need "${PACKAGES_CLANG[@]}"
+		for argument in "${CLANG_MAKE[@]}"; do
+			ini_set kernel "$kernel" make "$argument"
+		done
 	fi
 	ini_open kernel "$kernel"
 }

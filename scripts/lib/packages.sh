@@ -7,6 +7,11 @@ PACKAGES_BUILD=(bc bison ca-certificates ccache cpio device-tree-compiler dpkg-d
 	libc6-dev libelf-dev libssl-dev make perl pkgconf procps rsync xz-utils)
 PACKAGES_CHECKS=(b4 jq patch quilt shellcheck sparse)
 
+LLVM_VERSION=19
+CLANG=clang-$LLVM_VERSION
+CLANG_MAKE=("LLVM=-$LLVM_VERSION" "CC=ccache $CLANG")
+PACKAGES_CLANG=("$CLANG" "lld-$LLVM_VERSION" "llvm-$LLVM_VERSION")
+
 packages_missing()
 {
 	local installed package

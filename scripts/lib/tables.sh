@@ -6,7 +6,7 @@
 INI_KEYS=(
 	[arch]='cross debian packages+ image dtbs+ emulator'
 	[board]='arch cpu qemu+ console cmdline+ smp dtb dtb-edit+ firmware'
-	[kernel]='arch defconfig configs+ option+ stock add+ make+ mutant objects slow'
+	[kernel]='arch defconfig configs+ option+ stock add+ make+ mutant objects slow sparse'
 	[scenario]="groups+ board kernel cmdline+ smp timeout icount qemu+ dtb-edit+ plugin+ \
 userland extras+ config+ run+ kselftest+ skip+ fail+ control kunit+ report log+ no-log+ \
 log-count+ warn+ expect+"
