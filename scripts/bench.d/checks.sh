@@ -7,6 +7,9 @@ TAIL_LOCKS='_raw_spin_unlock'
 # Each is behind a test that fails on an ordinary switch.
 TAIL_SLOW_PATHS='run_balance_callbacks|finish_dead_task|__mmdrop|__kmap_local_sched_in'
 TAIL_SLOW_PATHS+='|__tick_nohz_task_switch|__warn_printk|warn_slowpath_fmt|__stack_chk_fail'
+# 7.3's hrtick, its balance callbacks, and a preemption as the switch ends.
+TAIL_SLOW_PATHS+='|ktime_get|hrtick_cond_restart|hrtimer_(start_range_ns|cancel)'
+TAIL_SLOW_PATHS+='|__hrtimer_rearm_deferred|__balance_callbacks'
 
 failures=0
 

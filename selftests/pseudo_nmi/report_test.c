@@ -5,7 +5,7 @@
 #include "../kselftest_harness.h"
 #include "common.h"
 
-enum request { NOT_ASKED, ASKED_OFF, ASKED_ON };
+enum request { NOT_ASKED, ASKED_OFF, ASKED_ON, UNCERTAIN };
 
 /* As kstrtobool() reads it. */
 static enum request parse_request(const char *value)
@@ -15,6 +15,9 @@ static enum request parse_request(const char *value)
 
 	if (!strncasecmp(value, "of", 2) || (*value && strchr("0nNfF", *value)))
 		return ASKED_OFF;
+
+	if (*value && strchr("eEdD", *value))
+		return UNCERTAIN;
 
 	return NOT_ASKED;
 }
@@ -69,6 +72,8 @@ TEST_F(report, agrees_with_cmdline)
 
 	ASSERT_TRUE(read_text("/proc/cmdline", cmdline, sizeof(cmdline)));
 	request = last_request(cmdline);
+	if (request == UNCERTAIN)
+		SKIP(return, "not every kernel reads \"enable\" and \"disable\"");
 
 	EXPECT_STRNE(request == ASKED_OFF ? "pmr\n" : "daif: disabled at boot\n", self->line);
 
