@@ -7,9 +7,11 @@ TAIL_LOCKS='_raw_spin_unlock'
 # Each is behind a test that fails on an ordinary switch.
 TAIL_SLOW_PATHS='run_balance_callbacks|finish_dead_task|__mmdrop|__kmap_local_sched_in'
 TAIL_SLOW_PATHS+='|__tick_nohz_task_switch|__warn_printk|warn_slowpath_fmt|__stack_chk_fail'
-# 7.3's hrtick, its balance callbacks, and a preemption as the switch ends.
+# On 7.3. The inlined unlock tests for a preemption, which the scheduler has disabled.
+TAIL_SLOW_PATHS+='|__balance_callbacks|__SCT__WARN_trap|preempt_schedule(_common|_thunk)?'
+# 7.3's hrtick: only a switch that has to arm or cancel a timer.
 TAIL_SLOW_PATHS+='|ktime_get|hrtick_cond_restart|hrtimer_(start_range_ns|cancel)'
-TAIL_SLOW_PATHS+='|__hrtimer_rearm_deferred|__balance_callbacks'
+TAIL_SLOW_PATHS+='|__hrtimer_rearm_deferred'
 
 failures=0
 
