@@ -99,9 +99,9 @@ mock_lab()
 {
 	mock_setup
 	mkdir -p "$MOCK/bin" "$project"/scripts/{guest,scenarios,checks}
-	cp -a "$mock_scripts"/{run,test,lib,arches.ini,boards,kernels} "$project/scripts"
+	cp -a "$mock_scripts"/{run,test,lib} "$project/scripts"
 	cp "$mock_scripts/guest/init" "$project/scripts/guest"
-	cp -a "$mock_scripts/../configs" "$project"
+	mock_tables
 	mock_steps
 	mock_apt
 	mock_qemu

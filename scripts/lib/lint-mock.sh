@@ -22,8 +22,8 @@ export_series()
 make_project()
 {
 	mkdir -p "$project"/{docs,scripts/guest} "$project${series_dir#"$LAB_ROOT"}"
-	cp -a "$LAB_ROOT/configs" "$project"
-	cp -a "$LAB_ROOT"/scripts/{apply,export,lint,lib,arches.ini,boards,kernels} "$project/scripts"
+	cp -a "$LAB_ROOT"/scripts/{apply,export,lint,lib} "$project/scripts"
+	mock_tables
 	touch "$project"/{README,COPYING,docs/page.md}
 	printf 'A title\n\nSome text.\n' |
 		tee "$project/cover-letter.txt" >"$project${series_cover#"$LAB_ROOT"}"

@@ -114,6 +114,14 @@ mock_setup()
 	"$project/scripts/export" --base base --group core=HEAD~3 --group net=HEAD "$tree" >/dev/null
 }
 
+# The lab's tables, less their keys for one base: a mock project has other bases.
+mock_tables()
+{
+	cp -a "$mock_scripts"/{arches.ini,boards,kernels} "$project/scripts"
+	sed -i '/^[a-z-]*@/d' "$project"/scripts/{boards,kernels}/*.ini
+	cp -a "$mock_scripts/../configs" "$project"
+}
+
 # fresh_tree base|patched
 fresh_tree()
 {
