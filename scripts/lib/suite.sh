@@ -80,6 +80,25 @@ suite_select()
 	[ ${#SELECTED[@]} -gt 0 ] || die "only slow tests match; add --all"
 }
 
+# Each kernel's first scenario leads, so that the jobs build different kernels
+# and do not all wait for one.
+suite_in_start_order()
+{
+	local name kernel later=()
+	local -A started=()
+
+	for name in "${SELECTED[@]}"; do
+		kernel=${INI[scenario/$name/kernel]:-}
+		if [[ -n $kernel && -z ${started[$kernel]:-} ]]; then
+			started[$kernel]=yes
+			echo "$name"
+		else
+			later+=("$name")
+		fi
+	done
+	[ ${#later[@]} -eq 0 ] || printf '%s\n' "${later[@]}"
+}
+
 suite_list()
 {
 	local name
