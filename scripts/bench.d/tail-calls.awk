@@ -82,7 +82,7 @@ function step(n, via_slow,	name)
 	if (name ~ /^\.altinstr_aux/) {
 		# static_cpu_has(): this jump is patched away at boot.
 		visit(n + 1, via_slow)
-	} else if (name == "__x86_return_thunk" || kind[n] ~ /return/) {
+	} else if (name ~ /^(__pi_)?__x86_return_thunk$/ || kind[n] ~ /return/) {
 		returns[via_slow]
 	} else if (name != "__schedule" && kind[n] ~ /call|jump|branch/) {
 		if (name ~ "^(" slow ")$") {
