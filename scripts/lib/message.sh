@@ -24,8 +24,11 @@ logged()
 	"${@:3}" >>"$log" 2>&1 </dev/null || die_with_log "$what failed" "$log"
 }
 
+# COMMAND || die_with_log MESSAGE LOG
 die_with_log()
 {
+	# Ctrl-C is no failure, and jobs_interrupted reports it.
+	[ $? -ne 130 ] || exit 130
 	die "$1" "$(grep -E -m 10 'error|Error|undefined|^E: ' "$2" || tail -n 10 "$2")" "Log: $2"
 }
 
