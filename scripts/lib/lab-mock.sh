@@ -26,6 +26,7 @@ mock_steps()
 		case $EVENT in
 		slow) sleep 1 ;;
 		error) echo "error: $1 broke" >&2; exit 1 ;;
+		stopped) exit 130 ;;
 		*) kill "-$EVENT" -- "-$GROUP"; sleep 10 ;;
 		esac
 	END
@@ -118,11 +119,19 @@ fresh_lab()
 	fresh_tree base
 }
 
-# disturbed INT|KILL|error|slow STEP COMMAND...: in a process group of its own.
+# disturbed INT|KILL|error|slow|stopped STEP COMMAND...: in a process group of its own.
+# "stopped" is a SIGINT that reaches the step alone.
 disturbed()
 {
 	# shellcheck disable=SC2016  # $$ is the new process group
 	EVENT=$1 AT=$2 env --default-signal=INT setsid --wait bash -c 'GROUP=$$ exec "$@"' - "${@:3}"
+}
+
+# blames_nothing TEXT EVENT STEP COMMAND...: it stops with TEXT, and calls nothing a failure.
+blames_nothing()
+{
+	fails_with "$1" disturbed "${@:2}" | tee "$work/stopped"
+	[ "${PIPESTATUS[0]}" -eq 0 ] && ! grep -E '^FAIL|[a-z] failed' "$work/stopped"
 }
 
 # steps_taken STEP COUNT

@@ -27,8 +27,8 @@ logged()
 # COMMAND || die_with_log MESSAGE LOG
 die_with_log()
 {
-	# Ctrl-C is no failure, and jobs_interrupted reports it.
-	[ $? -ne 130 ] || exit 130
+	# Ctrl-C is no failure. The status tells the callers so too.
+	[ $? -ne 130 ] || { echo "${0##*/}: SIGINT stopped a step. Log: $2" >&2 && exit 130; }
 	die "$1" "$(grep -E -m 10 'error|Error|undefined|^E: ' "$2" || tail -n 10 "$2")" "Log: $2"
 }
 

@@ -66,14 +66,15 @@ rootfs_programs()
 
 rootfs_compile()
 {
-	local name=${4##*/} program
+	local name=${4##*/} program status
 
 	program=$1/root/$3/${name%.c}
 	mkdir -p "${program%/*}"
 	"$(ini arch "$2" cross)gcc" -O2 -Wall -static -s -pthread -o "$program" "$4" -lm \
 		2>"$1/errors" || {
+		status=$?
 		# Only the scenarios that run it need to fail.
-		grep -q -e 'error:' -e 'undefined reference' "$1/errors" ||
+		grep -q -e 'error:' -e 'undefined reference' "$1/errors" || (exit $status) ||
 			die_with_log "building $name failed" "$1/errors"
 		printf '#!/bin/sh\necho "%s does not compile for %s"\nexit 1\n' "$name" "$2" >"$program"
 		chmod +x "$program"

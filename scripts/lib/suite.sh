@@ -144,6 +144,10 @@ suite_run()
 
 	attempt "suite_judge_$kind" "$name" "$log" >"$faults" 2>&1 </dev/null
 	# shellcheck disable=SC2153 # attempt sets it
+	if [ "$STATUS" -eq 130 ]; then
+		echo "STOP $name (SIGINT)"
+		return
+	fi
 	[[ $STATUS -eq 0 || -s $faults ]] || echo "the lab failed with status $STATUS" >"$faults"
 	note="$((SECONDS - start)) s"
 	if [ -e "$RUN_DIR/$name/seconds" ]; then
