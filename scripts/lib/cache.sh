@@ -33,8 +33,9 @@ cache_expire()
 	local old=(-mindepth 1 -maxdepth 1 -type d -mtime "+$CACHE_KEEP_DAYS") entry
 
 	{
-		find "$CACHE"/{built,runs,sources} "${old[@]}"
-		find "$CACHE/sources" "${old[@]}" -printf "$CACHE/work/%f\n"
+		find "$CACHE"/{built,runs} "${old[@]}"
+		# Objects first: only their source leads to them.
+		find "$CACHE/sources" "${old[@]}" -printf "$CACHE/work/%f\n%p\n"
 	} | while read -r entry; do
 		mv -t "$RUN_DIR" --backup=numbered "$entry" || true
 	done 2>/dev/null
