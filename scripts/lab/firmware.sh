@@ -19,15 +19,17 @@ firmware_build()
 
 firmware_compile()
 {
-	local log=$RUN_DIR/firmware.log built=$1/work/source/build/qemu/release
+	local log=$RUN_DIR/firmware.log built=$1/work/source/build/qemu/release flags=()
 
+	# Later releases give this themselves, and link through gcc, which rejects it in this form.
+	[ "$(packages_host)" != bookworm ] || flags=(LDFLAGS=--no-warn-rwx-segments)
 	packages_download "$1/work" source arm-trusted-firmware
 	say "Building Trusted Firmware-A"
 	logged "$log" "unpacking Trusted Firmware-A" dpkg-source -x "$1"/work/*.dsc "$1/work/source"
 	logged "$log" "building Trusted Firmware-A" make -C "$1/work/source" -j "$(nproc)" \
 		CROSS_COMPILE="$(ini arch arm64 cross)" PLAT=qemu QEMU_USE_GIC_DRIVER=QEMU_GICV3 \
 		ARM_LINUX_KERNEL_AS_BL33=1 PRELOADED_BL33_BASE=$FIRMWARE_KERNEL_BASE \
-		LDFLAGS=--no-warn-rwx-segments BUILD_STRING=lab all
+		"${flags[@]}" BUILD_STRING=lab all
 	fiptool create --tb-fw "$built/bl2.bin" --soc-fw "$built/bl31.bin" "$built/fip.bin"
 	cp "$built/bl1.bin" "$1/flash.bin"
 	truncate -s 256K "$1/flash.bin"

@@ -16,10 +16,17 @@ LAB_ROOT=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
 
 # shellcheck source=scripts/series/series.sh
 . "$LAB_ROOT/scripts/series/series.sh"
+# shellcheck source=scripts/series/releases.sh
+. "$LAB_ROOT/scripts/series/releases.sh"
 for part in message cache packages ini tables source tree workspace config kernel \
 	firmware plugin rootfs tools qemu watch scenario judge jobs; do
 	# shellcheck source=/dev/null
 	. "$LAB_ROOT/scripts/lab/$part.sh"
 done
 unset part
+if [ -n "${LAB_TARBALLS:-}" ]; then
+	[ -d "$LAB_TARBALLS" ] || die "LAB_TARBALLS must name a directory, not '$LAB_TARBALLS'"
+	LAB_TARBALLS=$(realpath -- "$LAB_TARBALLS")
+	[ -n "$(source_own_tarballs)" ] || die "LAB_TARBALLS, $LAB_TARBALLS, holds no linux-RELEASE.tar.xz"
+fi
 series_select "${LAB_BASE-$series_default_base}"

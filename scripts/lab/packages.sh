@@ -6,6 +6,7 @@
 PACKAGES_BUILD=(bc bison ca-certificates ccache cpio device-tree-compiler dpkg-dev flex gcc git
 	libc6-dev libelf-dev libssl-dev make perl pkgconf procps rsync xz-utils)
 PACKAGES_CHECKS=(b4 jq patch quilt shellcheck sparse)
+PACKAGES_ELSEWHERE="On another Linux, use the container command in the README."
 
 LLVM_VERSION=19
 CLANG=clang-$LLVM_VERSION
@@ -39,7 +40,7 @@ packages_install()
 	local log=$RUN_DIR/apt.log
 
 	command -v apt-get >/dev/null ||
-		die "there is no apt here; the lab needs these Debian 12 packages" "$*"
+		die "there is no apt here, and the lab needs Debian 12 or 13" "It lacks: $*" "$PACKAGES_ELSEWHERE"
 	if [ "$(id -u)" -ne 0 ]; then
 		sudo -n true 2>/dev/null || { [ -t 2 ] && command -v sudo >/dev/null && sudo -v; } ||
 			die "packages are missing, and only root may install them" \
@@ -52,15 +53,26 @@ packages_install()
 	logged "$log" "installing $*" "${apt[@]}" install -y --no-install-recommends "$@"
 }
 
-# The machine's own Debian 12 mirrors, as "URI SUITE" lines.
+# The code name of this machine's Debian.
+packages_host()
+{
+	sed -n 's/^VERSION_CODENAME=//p' /etc/os-release
+}
+
+# packages_mirrors [CODENAME]: the machine's own mirrors as "URI SUITE" lines, with the
+# suites of that Debian release, or else of its own.
 packages_mirrors()
 {
-	# shellcheck disable=SC2016 # apt expands these
-	local list=(apt-get indextargets --format '$(REPO_URI) $(RELEASE)' 'Component: main')
+	local host list=(apt-get indextargets 'Component: main' --format)
 
+	host=$(packages_host)
+	# Before apt's first update, only the name in its sources is known.
+	# shellcheck disable=SC2016 # apt expands these
 	{
-		"${list[@]}" 'Origin: Debian' | grep . || "${list[@]}" --no-release-info
-	} | grep -E ' (bookworm|oldstable)(-updates|-security)?$' | sort -u
+		"${list[@]}" '$(REPO_URI) $(CODENAME)' 'Origin: Debian' | grep . ||
+			"${list[@]}" '$(REPO_URI) $(RELEASE)' --no-release-info
+	} | sed -nE "s/ ($host|stable|oldstable)(-updates|-security)?\$/ ${1:-$host}\\2/p" | sort -u | grep . ||
+		die "apt's sources name no Debian mirror for this machine's release, '$host'" "$PACKAGES_ELSEWHERE"
 }
 
 # packages_private_apt NAME TYPE APT_OPTION... <MIRRORS: sets the array "apt" to the options
@@ -68,6 +80,7 @@ packages_mirrors()
 packages_private_apt()
 {
 	local state=$CACHE/built/apt-$1 keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+	local log=$RUN_DIR/download-$1.log
 
 	apt=(-q -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
 		-o "Dir::State::Lists=$state/lists" -o Dir::State::Status=/dev/null
@@ -77,7 +90,9 @@ packages_private_apt()
 	lock "$state"
 	mkdir -p "$state"/{lists,archives}/partial
 	awk -v start="$2 [signed-by=$keyring]" '{ print start, $0, "main" }' >"$state/sources.list"
-	logged "$RUN_DIR/download-$1.log" "fetching Debian's package lists" apt-get "${apt[@]}" update
+	# Debian retires suites, and the others may still have what the caller wants.
+	apt-get "${apt[@]}" --error-on=any update >>"$log" 2>&1 </dev/null ||
+		say "Warning: not all of Debian's package lists could be fetched. Log: $log"
 }
 
 # packages_download DIR ARCH PACKAGE...: for any architecture, or "source".
@@ -87,8 +102,7 @@ packages_download()
 
 	shift 2
 	say "Downloading $* ($arch)"
-	mirrors=$(packages_mirrors) ||
-		die "apt knows no Debian 12 mirror, so these cannot be fetched" "$* ($arch)"
+	mirrors=$(packages_mirrors)
 	if [ "$arch" = source ]; then
 		verb=(source --download-only --only-source)
 		# The security suite lists some sources whose files it does not have.
@@ -102,21 +116,21 @@ packages_download()
 	logged "$RUN_DIR/download-$arch.log" "downloading $*" apt-get "${apt[@]}" "${verb[@]}" "$@"
 )
 
-# packages_download_newer DIR SUITE PACKAGE RELEASE: the last source package of
-# that upstream release, such as 7.3, in a later Debian suite on the same mirror.
-packages_download_newer()
+# packages_download_source DIR PACKAGE RELEASE SUITES [ADVICE...]: the last source
+# package of that upstream release, such as 7.3, in these suites of the same mirror.
+packages_download_source()
 (
-	local dir=$1 suite=$2 package=$3 release=$4 mirror version apt
+	local dir=$1 package=$2 release=$3 suites mirror version apt
 
-	say "Downloading $package $release ($suite)"
-	mirror=$(packages_mirrors | awk '$2 !~ /-/ && !found++ { print $1 }') || true
-	[ -n "$mirror" ] || die "apt knows no Debian 12 mirror, so $package $release cannot be fetched"
-	packages_private_apt "$suite" deb-src <<<"$mirror $suite"
-	version=$(apt-cache "${apt[@]}" showsrc --only-source "$package" |
-		sed -n "s/^Version: \\(${release//./\\.}[-.~+]\\)/\\1/p" | sort -V | tail -n 1)
-	[ -n "$version" ] || die "Debian's $suite no longer has $package $release"
+	read -ra suites <<<"$4"
+	say "Downloading $package $release"
+	mirror=$(packages_mirrors | awk '$2 !~ /-/ && !found++ { print $1 }')
+	packages_private_apt "${suites[*]: -1}" deb-src < <(printf '%s\n' "${suites[@]/#/$mirror }")
+	version=$(apt-cache "${apt[@]}" showsrc --only-source "$package" 2>/dev/null |
+		sed -nE "s/^Version: (([0-9]+:)?${release//./\\.}[-.~+])/\\1/p" | sort -V | tail -n 1) || true
+	[ -n "$version" ] || die "Debian no longer has $package $release in ${4// / or }" "${@:5}"
 	mkdir -p "$dir"
 	cd "$dir" || exit
-	logged "$RUN_DIR/download-$suite.log" "downloading $package $version" \
+	logged "$RUN_DIR/download-$package.log" "downloading $package $version" \
 		apt-get "${apt[@]}" source --download-only --only-source "$package=$version"
 )

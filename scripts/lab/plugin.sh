@@ -7,18 +7,30 @@ plugin_header()
 {
 	local version dir
 
-	version=$(dpkg-query -W -f '${Version}' qemu-system-common)
-	dir=$CACHE/built/qemu-header-$(cut -d . -f 1,2 <<<"${version#*:}" | digest)
-	cached "$dir" plugin_fetch_header >&2
+	version=$(dpkg-query -W -f '${source:Upstream-Version}' qemu-system-common | cut -d . -f 1,2)
+	dir=$CACHE/built/qemu-header-$(digest <<<"$version")
+	cached "$dir" plugin_fetch_header "$version" >&2
 	echo "$dir"
 }
 
 plugin_fetch_header()
 {
-	packages_download "$1/work" source qemu
+	packages_download_source "$1/work" qemu "$2" "$(packages_host) $(packages_host)-backports"
 	tar -xf "$1"/work/qemu_*.orig.tar.xz -C "$1" --no-same-owner --occurrence \
 		--wildcards --transform 's,.*/,,' '*/include/qemu/qemu-plugin.h'
 	rm -rf "$1/work"
+}
+
+# Prints the compiler's options for that header, one on each line.
+plugin_includes()
+{
+	local dir
+
+	dir=$(plugin_header)
+	echo "-isystem$dir"
+	grep -q '<glib.h>' "$dir/qemu-plugin.h" || return 0
+	packages_need libglib2.0-dev
+	pkgconf --cflags-only-I glib-2.0 | xargs -n 1 | sed 's/^-I/-isystem/'
 }
 
 # Prints the path of the shared object.
@@ -28,14 +40,18 @@ plugin_build()
 
 	include=$(plugin_header)
 	dir=$CACHE/built/plugin-${include##*-}-$(digest_files "${files[@]}")
-	cached "$dir" plugin_compile "$include" >&2
+	cached "$dir" plugin_compile >&2
 	echo "$dir/plugin.so"
 }
 
 plugin_compile()
 {
+	local includes
+
+	includes=$(plugin_includes)
+	mapfile -t includes <<<"$includes"
 	logged "$RUN_DIR/plugin.log" "building the QEMU plugin" \
 		gcc -O2 -g -Wall -shared -fPIC -fvisibility=hidden \
-		-isystem "$2" -o "$1/plugin.so" "$LAB_ROOT"/scripts/lab/plugin/*.c
+		"${includes[@]}" -o "$1/plugin.so" "$LAB_ROOT"/scripts/lab/plugin/*.c
 	cat "$RUN_DIR/plugin.log" >&"$PROGRESS"
 }

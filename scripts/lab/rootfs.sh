@@ -26,7 +26,7 @@ rootfs_part()
 rootfs_build()
 {
 	arch_need "$1"
-	rootfs_part "debian-$1-$(echo "${GUEST_PACKAGES[*]}" "$(declare -f rootfs_debian)" | digest)" \
+	rootfs_part "debian-$1-$({ packages_host; declare -p GUEST_PACKAGES; declare -f rootfs_debian; } | digest)" \
 		rootfs_debian "$1"
 	rootfs_programs "$1" bin
 	tools_build "$1"
@@ -39,16 +39,19 @@ rootfs_debian()
 	triplet=$(ini arch "$2" cross)
 	triplet=${triplet%-}
 	packages_download "$all" "$(ini arch "$2" debian)" "${GUEST_PACKAGES[@]}"
+	# Debian 12's packages have files in /bin and /lib, which Debian 13's have in /usr.
+	mkdir -p "$all"/usr/{bin,lib,lib64}
+	ln -s usr/{bin,lib,lib64} "$all"
 	for deb in "$all"/*.deb; do
-		dpkg-deb -x "$deb" "$all"
+		dpkg-deb --fsys-tarfile "$deb" | tar -x -C "$all" --keep-directory-symlink
 	done
 	mkdir -p "$root"/{bin,dev,etc,lib/"$triplet",proc,root,sys,tmp}
-	cp "$all"/bin/busybox "$all"/usr/bin/{chrt,hackbench,lscpu} "$root/bin"
+	cp "$all"/bin/{busybox,chrt,hackbench,lscpu} "$root/bin"
 	ln -s busybox "$root/bin/sh"
 	cp -L "$all/lib/$triplet"/{ld-linux*,lib{c,dl,gcc_s,m,pthread,rt}.so.?} \
 		"$all/usr/lib/$triplet/libsmartcols.so.1" "$root/lib/$triplet"
 	# The loader's official path, which differs by architecture.
-	(cd "$all" && find lib* -maxdepth 1 -name 'ld-linux*' -exec cp -P --parents -t "$root" {} +)
+	(cd "$all/usr" && find lib* -maxdepth 1 -name 'ld-linux*' -exec cp -P --parents -t "$root" {} +)
 	rm -rf "$all"
 	rootfs_pack "$1"
 }

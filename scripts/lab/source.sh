@@ -4,7 +4,7 @@
 # from its own copy and never writes to the user's.
 # shellcheck disable=SC2154 # series.sh sets the series_* variables
 
-# Debian 12 has a package of the default base only.
+# Debian 12 and 13 have a package of the default base only.
 SOURCE_NEWER_SUITE=trixie-backports
 
 # source_choose_base [TREE_OR_TARBALL]: that of --base, else a tree's own, else the
@@ -25,7 +25,7 @@ source_choose_base()
 # unless the caller has no use for stock and says so.
 source_open()
 {
-	local given=${1:-} as_is=${2:-}
+	local given=${1:-} as_is=${2:-} TREE_MISFIT=''
 
 	tables_read
 	source_check "$@"
@@ -35,31 +35,76 @@ source_open()
 		[ -z "${3:-}" ] || return 0
 		given=''
 	fi
-	[ -n "$given" ] || source_fetch given
+	if [ -z "$given" ]; then
+		source_fetch given
+		# shellcheck disable=SC2034 # for tree.sh
+		TREE_MISFIT=source_misfit
+	fi
 	source_import STOCK_TREE "$given"
 	# shellcheck disable=SC2034 # for the callers
 	STOCK_SOURCE=$(readlink "$STOCK_TREE/base")
 	[ -n "$as_is" ] || tree_with_series PATCHED_TREE "$STOCK_TREE" "$given"
 }
 
+# Prints "RELEASE PATH" for each of kernel.org's tarballs in $LAB_TARBALLS, oldest first.
+source_own_tarballs()
+{
+	local file release
+
+	for file in ${LAB_TARBALLS:+"$LAB_TARBALLS"/linux-+([0-9.]).tar.xz}; do
+		release=${file##*/linux-} release=${release%.tar.xz}
+		[[ $release == *.*.* ]] || release+=.0
+		echo "$release $file"
+	done | sort -V
+}
+
+# source_advice VERSION_OR_RELEASE: what to do when Debian's source will not serve.
+source_advice()
+{
+	local release=$1
+
+	[[ $release == *.*.* ]] ||
+		release=$(series_select "$1" && releases_rows "$series_dir" | awk 'END { print $1 }')
+	echo "To go on, save kernel.org's linux-${release:-$1}.tar.xz in a directory, and set LAB_TARBALLS to it."
+}
+
 # source_fetch VARIABLE: sets it to the base's tarball.
 source_fetch()
 {
-	if [ "$series_version" = "$series_default_base" ]; then
-		packages_need "linux-source-$series_version"
-		printf -v "$1" %s "/usr/src/linux-source-$series_version.tar.xz"
+	local tarball
+
+	tarball=$(source_own_tarballs | sed -n "s/^${series_version//./\\.}\.[0-9]* //p" | tail -n 1)
+	if [ -n "$tarball" ]; then
+		say "Using $tarball"
+	elif [ "$series_version" = "$series_default_base" ]; then
+		(packages_need "linux-source-$series_version") || {
+			[ $? -ne 130 ] || exit 130
+			die "Debian's source of Linux $series_version is missing" "$(source_advice "$series_version")"
+		}
+		tarball=/usr/src/linux-source-$series_version.tar.xz
 	else
 		cached "$CACHE/built/linux-$series_version" source_download
-		printf -v "$1" %s "$CACHE/built/linux-$series_version/linux.tar.xz"
+		tarball=$CACHE/built/linux-$series_version/linux.tar.xz
 	fi
+	printf -v "$1" %s "$tarball"
 }
 
 # The upstream half of Debian's source package, without Debian's patches.
 source_download()
 {
-	packages_download_newer "$1/work" "$SOURCE_NEWER_SUITE" linux "$series_version"
+	packages_download_source "$1/work" linux "$series_version" "$SOURCE_NEWER_SUITE" \
+		"$(source_advice "$series_version")"
 	mv "$1"/work/linux_*.orig.tar.xz "$1/linux.tar.xz"
 	rm -rf "$1/work"
+}
+
+# source_misfit NAME APPLY_OUTPUT: the user did not choose this source, and cannot edit it.
+source_misfit()
+{
+	die "the series does not fit Linux $(series_release <"$STOCK_SOURCE/Makefile"), which $1 now holds" \
+		"$(sed -E '/^ *(These groups fit|No group fits)/,$d' <<<"$2")" \
+		"$(source_advice "$series_version")" \
+		"That is the newest release that was tried. docs/releases.md says how to add one."
 }
 
 # The checks that cost nothing, so that they come before any download or copy.

@@ -59,10 +59,16 @@ tree_apply_series()
 		exec 2>&1
 		cd "$new/files" && git init -q --template= && git add -f . && git commit -q -m base &&
 			bash "$LAB_ROOT/scripts/apply" "${options[@]}" "$new/files"
-	) || die "cannot apply the series to $name" "${output//"$new/files"/"$name"}"
+	) || "${TREE_MISFIT:-tree_misfit}" "$name" "${output//"$new/files"/"$name"}"
 	[ "$before" = "$(digest_files "${patches[@]}")" ] || die "patches/ changed while it was being applied; try again"
 	rm -rf "$new/files/.git"
 	tree_describe "$new"
+}
+
+# tree_misfit NAME APPLY_OUTPUT: a caller may name another function in TREE_MISFIT.
+tree_misfit()
+{
+	die "cannot apply the series to $1" "$2"
 }
 
 # tree_with_patch VARIABLE TREE PATCH

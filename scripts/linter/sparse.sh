@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154 # series.sh sets the series_* variables
-# Debian 12's sparse is too old for the newer bases, whose kbuild then checks nothing.
+# The sparse of Debian 12 and 13 is too old for the newer bases, whose kbuild then checks nothing.
 
 # sparse_need: puts one that suits the base on the PATH.
 sparse_need()
@@ -14,7 +14,7 @@ sparse_compile()
 {
 	local log=$RUN_DIR/sparse.log
 
-	packages_download_newer "$1/work" sid sparse 0
+	packages_download_source "$1/work" sparse 0 sid
 	say "Building sparse"
 	logged "$log" "unpacking sparse" dpkg-source -x "$1"/work/*.dsc "$1/work/source"
 	logged "$log" "building sparse" make -C "$1/work/source" -j "$(nproc)" CC=gcc sparse

@@ -23,7 +23,7 @@ userspace_flags()
 	printf '%s\n' -std=gnu11 -D_GNU_SOURCE=
 	case $1 in
 	scripts/lab/plugin/*)
-		printf '%s\n' -isystem "$(plugin_header)" ;;
+		plugin_includes ;;
 	*/selftests/*)
 		# So that "../kselftest.h" is found.
 		echo "-I$STOCK_SOURCE/tools/testing/selftests/kselftest" ;;
@@ -97,7 +97,7 @@ lint_userspace()
 
 	need_source
 	arch_need "${USERSPACE_ARCHES[@]}"
-	plugin_header >/dev/null
+	plugin_includes >/dev/null
 	files=$(userspace_files)
 	mapfile -t sources < <(grep '\.c$' <<<"$files")
 	mapfile -t headers < <(grep '\.h$' <<<"$files")

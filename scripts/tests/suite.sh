@@ -184,7 +184,11 @@ suite_run()
 		)
 		echo "$note"
 	else
-		echo "ok   $name ($note)"
+		note=$(
+			echo "ok   $name ($note)"
+			[ "$kind" != check ] || sed -n 's/^# Note: /     /p' "$log"
+		)
+		echo "$note"
 		rm -f "$faults" "$RUN_DIR/$name/initrd.cpio"
 		touch "$RUN_DIR/$name.passed"
 	fi

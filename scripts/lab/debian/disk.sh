@@ -24,12 +24,11 @@ disk_bootstrap()
 	local mirrors
 
 	packages_need mmdebstrap
-	mapfile -t mirrors < <(packages_mirrors | sed 's/.*/deb & main/')
-	[ ${#mirrors[@]} -gt 0 ] || die "apt knows no Debian 12 mirror, so the guest cannot be made"
+	mirrors=$(packages_mirrors bookworm | sed 's/.*/deb & main/')
 	say "Fetching Debian 12 for $2"
 	logged "$RUN_DIR/mmdebstrap-$2.log" "making the Debian guest for $2" \
 		mmdebstrap --variant="$3" --architectures="$(ini arch "$2" debian)" --include="$4" \
-		--skip=check/qemu --dpkgopt=force-unsafe-io bookworm "$1/root.tar" "${mirrors[@]}"
+		--skip=check/qemu --dpkgopt=force-unsafe-io bookworm "$1/root.tar" "$mirrors"
 }
 
 # disk_build SCENARIO: prints the directory that holds disk.img and the key for ssh.

@@ -13,11 +13,10 @@ static void translate(qemu_plugin_id_t id, struct qemu_plugin_tb *block)
 		struct qemu_plugin_insn *handle = qemu_plugin_tb_get_insn(block, i);
 		struct insn insn = {
 			.handle = handle,
-			.bytes = qemu_plugin_insn_data(handle),
-			.size = qemu_plugin_insn_size(handle),
 			.pc = qemu_plugin_insn_vaddr(handle),
 		};
 
+		insn.size = insn_read(handle, insn.bytes, sizeof(insn.bytes));
 		/* An instruction that could not be fetched. */
 		if (!insn.size)
 			continue;

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "qemu-plugin.h"
+#include "api.h"
 
 #define MAX_CPUS 64
 
@@ -40,7 +40,7 @@ enum insn_kind {
 
 struct insn {
 	struct qemu_plugin_insn *handle;
-	const __u8 *bytes;
+	__u8 bytes[16];
 	size_t size;
 	__u64 pc;
 	enum insn_kind kind;
@@ -134,7 +134,8 @@ struct site {
 	struct site *next;
 	__u64 pc;
 	enum insn_kind kind;
-	struct tally runs;
+	struct counter counter;
+	__u64 mark;
 };
 
 extern bool profiling;

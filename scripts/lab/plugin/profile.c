@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * profile=on: count each kernel instruction. QEMU's inline additions are not
+ * profile=on: count each kernel instruction. QEMU 7.2's additions are not
  * atomic, so the counts are exact only with one CPU or with -icount.
  */
 #include <errno.h>
@@ -47,8 +47,7 @@ void profile_instrument(const struct insn *insn)
 
 	pthread_mutex_lock(&lock);
 	site = site_of(insn);
-	qemu_plugin_register_vcpu_insn_exec_inline(insn->handle, QEMU_PLUGIN_INLINE_ADD_U64,
-						   &site->runs.now, 1);
+	counter_attach(&site->counter, insn->handle);
 	span_instrument(insn, site);
 	pthread_mutex_unlock(&lock);
 }
@@ -58,7 +57,7 @@ void profile_mark(void)
 	pthread_mutex_lock(&lock);
 	for (int i = 0; i < BUCKETS; i++) {
 		for (struct site *site = buckets[i]; site; site = site->next)
-			site->runs.mark = site->runs.now;
+			site->mark = counter_read(&site->counter);
 	}
 	pthread_mutex_unlock(&lock);
 }
@@ -111,7 +110,7 @@ void profile_report(const char *scope, bool total)
 		abort();
 	for (int i = 0; i < BUCKETS; i++) {
 		for (const struct site *site = buckets[i]; site; site = site->next) {
-			__u64 runs = tally_read(&site->runs, total);
+			__u64 runs = counter_read(&site->counter) - (total ? 0 : site->mark);
 
 			if (!runs)
 				continue;

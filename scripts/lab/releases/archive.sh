@@ -33,28 +33,46 @@ archive_open_apt()
 {
 	local mirrors
 
-	mirrors=$(archive_mirrors) || die "apt knows no Debian 12 mirror, so no release can be fetched"
+	mirrors=$(archive_mirrors)
 	packages_private_apt releases deb-src <<<"$mirrors"
 }
 
 archive_write_versions()
 (
 	archive_open_apt
-	apt-cache "${apt[@]}" showsrc --only-source linux |
+	{ apt-cache "${apt[@]}" showsrc --only-source linux 2>/dev/null || true; } |
 		sed -nE -e 's/^Version: (([0-9]+\.[0-9]+\.[0-9]+)-.*)/\2 \1/p' \
 			-e 's/^Version: (([0-9]+\.[0-9]+)-.*)/\2.0 \1/p' | sort -uV >"$1/versions"
+	[ -s "$1/versions" ] || die "none of these suites lists Linux: ${ARCHIVE_SUITES[*]}" \
+		"Check the network. Log: $RUN_DIR/download-releases.log"
 )
 
 archive_releases()
 {
-	archive_versions | cut -d ' ' -f 1 | uniq
+	{ archive_versions && source_own_tarballs; } | cut -d ' ' -f 1 | sort -uV
+}
+
+# archive_has RELEASE: without the network, if it is at hand.
+archive_has()
+{
+	local at_hand=("$CACHE/built/excerpt-$1"-????????????????)
+
+	[[ ${#at_hand[@]} -gt 0 || -n $(archive_own_tarball "$1") ]] ||
+		archive_releases | grep -xF "$1" >/dev/null
+}
+
+archive_own_tarball()
+{
+	source_own_tarballs | sed -n "s/^${1//./\\.} //p"
 }
 
 # archive_download DIR RELEASE: to DIR/linux.tar.xz. Some suites list files that they do not have.
 archive_download()
 (
-	local versions version log=$RUN_DIR/download-$2.log
+	local own versions version log=$RUN_DIR/download-$2.log
 
+	own=$(archive_own_tarball "$2")
+	[ -z "$own" ] || { cp -- "$own" "$1/linux.tar.xz"; exit; }
 	versions=$(archive_versions | awk -v release="$2" '$1 == release "" { print $2 }')
 	say "Downloading Linux $2"
 	archive_open_apt
@@ -67,6 +85,7 @@ archive_download()
 		exit
 	done
 	echo "Debian's archive does not serve Linux $2${versions:+. Log: $log}" >&2
+	source_advice "$2" >&2
 	exit $ARCHIVE_UNAVAILABLE
 )
 

@@ -6,7 +6,7 @@
 # shellcheck source=scripts/tests/mocks/series.sh
 . "$(dirname -- "${BASH_SOURCE[0]}")/series.sh"
 
-unset LAB_BASE
+unset LAB_BASE LAB_TARBALLS
 export LAB_CACHE=$work/cache MOCK=$work/mock
 PATH=$MOCK/bin:$PATH
 run=("$project/scripts/run" --run true --tree "$tree")
@@ -47,7 +47,7 @@ mock_apt()
 
 	mock_program apt-get <<-'END'
 		case " $* " in
-		*" indextargets "*) echo "file:$MOCK bookworm" ;;
+		*" indextargets "*) echo "file:$MOCK stable" ;;
 		*" install "*) step install && echo "$*" >"$MOCK/installed" ;;
 		*" download "*)
 			head -c 100 "$MOCK/guest.deb" >guest.deb
