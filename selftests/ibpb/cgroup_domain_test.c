@@ -322,12 +322,15 @@ TEST_F(domain, move_without_a_leader)
 	while (status_field(leader->tid, "State")[0] != 'Z')
 		usleep(1000);
 
-	ASSERT_TRUE(move(thread, box.a2));
+	EXPECT_TRUE(move(thread, box.a2));
 	EXPECT_TRUE(together(thread, self->member));
 
-	ASSERT_TRUE(set_words(box.a1, "no-domain"));
-	ASSERT_TRUE(move(thread, box.a1));
+	EXPECT_TRUE(set_words(box.a1, "no-domain"));
+	EXPECT_TRUE(move(thread, box.a1));
 	EXPECT_TRUE(alone(thread, self->member));
+
+	/* On some kernels, cgroup.kill signals only the leader. */
+	EXPECT_EQ(0, kill(leader->tid, SIGKILL));
 }
 
 /* As posix_spawn() does it for a service manager. */

@@ -54,6 +54,7 @@ void cmdline_read(struct cmdline *cmdline)
 		} else if (value && !strcmp(name, "mitigations")) {
 			if (!strcmp(value, "off") || starts_with(value, "auto"))
 				all_off = !strcmp(value, "off");
+			cmdline->no_user_user = strstr(value, ",no_user_user");
 		} else if (value && !strcmp(name, "spectre_v2_user")) {
 			cmdline->x86_user_seccomp = starts_with(value, "seccomp");
 		}

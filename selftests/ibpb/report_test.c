@@ -289,6 +289,10 @@ TEST(agrees_with_command_line)
 		return;
 	}
 
+	/* From Linux 6.18 on, no_user_user stands in for a missing ibpb=. */
+	if (!option && machine.cmdline.no_user_user && !is_x86 && !strcmp(machine.ibpb_mode, "off"))
+		option = machine.selected;
+
 	if (machine.cmdline.v2_off || (option && option->mode == MODE_OFF)) {
 		EXPECT_EQ(MODE_OFF, machine.mode);
 		EXPECT_TRUE(is_x86 || report_begins(AT_BOOT) || report_begins(NOT_BUILT));
