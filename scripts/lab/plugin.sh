@@ -7,7 +7,7 @@ plugin_header()
 {
 	local version dir
 
-	version=$(dpkg-query -W -f '${source:Upstream-Version}' qemu-system-common | cut -d . -f 1,2)
+	version=$(dpkg-query -W -f '${source:Upstream-Version}' qemu-system-common | grep -oE '^[0-9]+\.[0-9]+')
 	dir=$CACHE/built/qemu-header-$(digest <<<"$version")
 	cached "$dir" plugin_fetch_header "$version" >&2
 	echo "$dir"

@@ -36,8 +36,7 @@ rootfs_debian()
 {
 	local root=$1/root all=$1/all triplet deb
 
-	triplet=$(ini arch "$2" cross)
-	triplet=${triplet%-}
+	triplet=$(dpkg-architecture -a "$(ini arch "$2" debian)" -q DEB_HOST_MULTIARCH 2>/dev/null)
 	packages_download "$all" "$(ini arch "$2" debian)" "${GUEST_PACKAGES[@]}"
 	# Debian 12's packages have files in /bin and /lib, which Debian 13's have in /usr.
 	mkdir -p "$all"/usr/{bin,lib,lib64}

@@ -13,6 +13,8 @@
 #define MARKER(code) "movz xzr, #0xb00 + " #code ", lsl #48"
 #elif defined(__x86_64__)
 #define MARKER(code) "nopl 0x49425000 + " #code "(%%rax)"
+#elif defined(__i386__)
+#define MARKER(code) "nopl 0x49425000 + " #code "(%%eax)"
 #else
 #error "no marker instruction for this architecture"
 #endif
