@@ -138,7 +138,11 @@ scenario_initrd()
 		case $word in
 		kernel) install -D kernel/image root/boot/Image ;;
 		compat) arch_need arm && rootfs_programs arm compat ;;
-		*) die "$name: unknown extra '$word'" "Valid: kernel compat" ;;
+		kit)
+			# shellcheck source=scripts/lab/kit/build.sh
+			. "$LAB_ROOT/scripts/lab/kit/build.sh"
+			kit_board "$arch" ;;
+		*) die "$name: unknown extra '$word'" "Valid: kernel compat kit" ;;
 		esac
 	done
 	rootfs_scripts root

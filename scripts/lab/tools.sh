@@ -43,15 +43,22 @@ tools_make()
 
 tools_ibpbctl()
 {
+	mkdir -p "$1/root/bin"
+	tools_install_ibpbctl "$1" "$2" "$1/root/bin/ibpbctl"
+	rootfs_pack "$1"
+}
+
+# tools_install_ibpbctl SCRATCH ARCH FILE
+tools_install_ibpbctl()
+{
 	local workspace
 
 	say "Building ibpbctl for $2"
 	workspace_open workspace "tools-$2" "$PATCHED_TREE"
-	mkdir -p "$1/work" "$1/root/bin"
+	mkdir -p "$1/work"
 	tools_make "$2" ibpbctl "$workspace/tools/ibpbctl" O="$1/work" LDFLAGS=-static
-	"$(ini arch "$2" cross)strip" -o "$1/root/bin/ibpbctl" "$1/work/ibpbctl"
+	"$(ini arch "$2" cross)strip" -o "$3" "$1/work/ibpbctl"
 	rm -rf "$1/work"
-	rootfs_pack "$1"
 }
 
 # Only the static library, so that the guest needs none.
@@ -64,6 +71,13 @@ tools_libcap()
 }
 
 tools_kselftest()
+{
+	tools_install_kselftest "$@"
+	rootfs_pack "$1"
+}
+
+# tools_install_kselftest DIR ARCH NAME [MAKE_ARG...]: fills DIR/root/kselftest.
+tools_install_kselftest()
 {
 	local out=$1 arch=$2 name=$3 installed=$1/root/kselftest workspace more=()
 
@@ -78,10 +92,9 @@ tools_kselftest()
 		more=(USERCFLAGS="-I$CACHE/built/libcap-$arch" USERLDFLAGS="-L$CACHE/built/libcap-$arch")
 	fi
 	tools_make "$arch" "$name" "$workspace/tools/testing/selftests" O="$out/work" TARGETS="$name" \
-		"${more[@]}" SKIP_TARGETS= FORCE_TARGETS=1 KSFT_INSTALL_PATH="$installed" \
+		"${more[@]}" "${@:4}" SKIP_TARGETS= FORCE_TARGETS=1 KSFT_INSTALL_PATH="$installed" \
 		KHDR_INCLUDES="-isystem $workspace/$OBJECTS/usr/include" install
 	# init joins the collections' lists.
 	mv "$installed/kselftest-list.txt" "$installed/${name//\//-}.list"
 	rm -rf "$out/work"
-	rootfs_pack "$out"
 }
