@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154 # series.sh sets the series_* variables
-# The sparse of Debian 12 and 13 is too old for the newer bases, whose kbuild then checks nothing.
+# The sparse of Debian 12 and 13 is too old for the newer bases, whose kbuild may then check nothing.
 
 # sparse_need: puts one that suits the base on the PATH.
 sparse_need()

@@ -11,7 +11,7 @@ static const struct barrier_site sites[] = {
 	{ "switch_mm_irqs_off*",	INSN_WRMSR,	SWITCH_BARRIER },
 	{ "ib_prctl_set*",		INSN_WRMSR,	SWITCH_BARRIER },
 	{ "arch_prctl_spec_ctrl_set*",	INSN_WRMSR,	SWITCH_BARRIER },
-	/* On 7.3 all of them call this. No board turns its other callers on. */
+	/* From 6.18 on, all of them call this. No board turns its other callers on. */
 	{ "write_ibpb",			INSN_WRMSR,	SWITCH_BARRIER },
 	{ }
 };
