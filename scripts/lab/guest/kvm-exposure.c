@@ -111,6 +111,7 @@ static void *sibling(void *unused)
 		sem_post(&vmms_turn);
 		sem_wait(&siblings_turn);
 	}
+	return NULL;
 }
 
 static void guest_then_sibling(void)
