@@ -40,7 +40,7 @@ packages_install()
 	local log=$RUN_DIR/apt.log
 
 	command -v apt-get >/dev/null ||
-		die "there is no apt here, and the lab needs Debian 12 or 13" "It lacks: $*" "$PACKAGES_ELSEWHERE"
+		die "there is no apt here; the lab needs these Debian packages" "$*" "$PACKAGES_ELSEWHERE"
 	if [ "$(id -u)" -ne 0 ]; then
 		sudo -n true 2>/dev/null || { [ -t 2 ] && command -v sudo >/dev/null && sudo -v; } ||
 			die "packages are missing, and only root may install them" \
@@ -53,10 +53,14 @@ packages_install()
 	logged "$log" "installing $*" "${apt[@]}" install -y --no-install-recommends "$@"
 }
 
-# The code name of this machine's Debian.
+# Prints the code name of the Debian that this machine is, or is derived from.
 packages_host()
 {
-	sed -n 's/^VERSION_CODENAME=//p' /etc/os-release
+	case $(cat /etc/debian_version 2>/dev/null) in
+	12.*) echo bookworm ;;
+	13.*) echo trixie ;;
+	*) die "the lab needs Debian 12 or 13" "$PACKAGES_ELSEWHERE" ;;
+	esac
 }
 
 # packages_mirrors [CODENAME]: the machine's own mirrors as "URI SUITE" lines, with the
@@ -76,7 +80,8 @@ packages_mirrors()
 }
 
 # packages_private_apt NAME TYPE APT_OPTION... <MIRRORS: sets the array "apt" to the options
-# for a state of its own, which needs no root and changes no setting. Use a subshell.
+# for a state of its own, which needs no root and changes no setting, and "apt_failure" if
+# a list is missing. Use a subshell.
 packages_private_apt()
 {
 	local state=$CACHE/built/apt-$1 keyring=/usr/share/keyrings/debian-archive-keyring.gpg
@@ -91,8 +96,11 @@ packages_private_apt()
 	mkdir -p "$state"/{lists,archives}/partial
 	awk -v start="$2 [signed-by=$keyring]" '{ print start, $0, "main" }' >"$state/sources.list"
 	# Debian retires suites, and the others may still have what the caller wants.
-	apt-get "${apt[@]}" --error-on=any update >>"$log" 2>&1 </dev/null ||
-		say "Warning: not all of Debian's package lists could be fetched. Log: $log"
+	apt_failure=''
+	apt-get "${apt[@]}" --error-on=any update >>"$log" 2>&1 </dev/null || {
+		apt_failure="not all of Debian's package lists could be fetched. Log: $log"
+		say "Warning: $apt_failure"
+	}
 }
 
 # packages_download DIR ARCH PACKAGE...: for any architecture, or "source".
@@ -128,6 +136,9 @@ packages_download_source()
 	packages_private_apt "${suites[*]: -1}" deb-src < <(printf '%s\n' "${suites[@]/#/$mirror }")
 	version=$(apt-cache "${apt[@]}" showsrc --only-source "$package" 2>/dev/null |
 		sed -nE "s/^Version: (([0-9]+:)?${release//./\\.}[-.~+])/\\1/p" | sort -V | tail -n 1) || true
+	[[ -n $version || -z $apt_failure ]] ||
+		die "cannot look for $package $release: $apt_failure" \
+			"Either the mirror cannot be reached, or Debian has retired ${4// / or }." "${@:5}"
 	[ -n "$version" ] || die "Debian no longer has $package $release in ${4// / or }" "${@:5}"
 	mkdir -p "$dir"
 	cd "$dir" || exit

@@ -65,7 +65,8 @@ source_advice()
 
 	[[ $release == *.*.* ]] ||
 		release=$(series_select "$1" && releases_rows "$series_dir" | awk 'END { print $1 }')
-	echo "To go on, save kernel.org's linux-${release:-$1}.tar.xz in a directory, and set LAB_TARBALLS to it."
+	release=${release:-$1}
+	echo "To go on, save kernel.org's linux-${release%.0}.tar.xz in a directory, and set LAB_TARBALLS to it."
 }
 
 # source_fetch VARIABLE: sets it to the base's tarball.
@@ -98,11 +99,14 @@ source_download()
 	rm -rf "$1/work"
 }
 
-# source_misfit NAME APPLY_OUTPUT: the user did not choose this source, and cannot edit it.
+# source_misfit TARBALL APPLY_OUTPUT: apply's own advice is for a tree that can be edited.
 source_misfit()
 {
-	die "the series does not fit Linux $(series_release <"$STOCK_SOURCE/Makefile"), which $1 now holds" \
-		"$(sed -E '/^ *(These groups fit|No group fits)/,$d' <<<"$2")" \
+	local own=()
+
+	[ "${1%/*}" != "${LAB_TARBALLS:-}" ] || own=("First move ${1##*/} away: the newest tarball counts.")
+	die "the series does not fit Linux $(series_release <"$STOCK_SOURCE/Makefile"), which $1 holds" \
+		"$(sed -E '/^ *(These groups fit|No group fits)/,$d' <<<"$2")" "${own[@]}" \
 		"$(source_advice "$series_version")" \
 		"That is the newest release that was tried. docs/releases.md says how to add one."
 }

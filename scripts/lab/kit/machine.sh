@@ -4,7 +4,7 @@
 
 CPU_DIR=/sys/devices/system/cpu
 
-# fact NAME FILE...: the first line of the first file that exists.
+# fact NAME FILE...: the first line of the first file that has one.
 fact()
 {
 	name=$1 value=''

@@ -28,7 +28,7 @@ program_verdict()
 	verdict=pass
 	[ $passed -gt 0 ] || verdict=skip
 	[ $failed -eq 0 ] || verdict=FAIL
-	printf 'test %-28s %s  %d passed, %d failed, %d skipped\n%s' \
+	printf 'test %-24s %s  %d passed, %d failed, %d skipped\n%s' \
 		"$name" $verdict $passed $failed $skipped "$details"
 	[ $nr_details -le $MAX_DETAILS ] || echo "  and more: see run --verbose $name"
 	all_passed=$((all_passed + passed)) all_failed=$((all_failed + failed))

@@ -19,12 +19,12 @@ archive_mirrors()
 		$2 ~ /-security$/ && !has_security++ { suites(security) }'
 }
 
-# Prints "RELEASE DEBIAN_VERSION" lines. The list is kept for a day.
+# Prints "RELEASE DEBIAN_VERSION" lines. The list is kept for an hour.
 archive_versions()
 {
 	local entry
 
-	entry=$CACHE/built/archive-$(date +%F)
+	entry=$CACHE/built/archive-$(date +%F-%H)
 	cached "$entry" archive_write_versions
 	cat "$entry/versions"
 }
@@ -49,16 +49,7 @@ archive_write_versions()
 
 archive_releases()
 {
-	{ archive_versions && source_own_tarballs; } | cut -d ' ' -f 1 | sort -uV
-}
-
-# archive_has RELEASE: without the network, if it is at hand.
-archive_has()
-{
-	local at_hand=("$CACHE/built/excerpt-$1"-????????????????)
-
-	[[ ${#at_hand[@]} -gt 0 || -n $(archive_own_tarball "$1") ]] ||
-		archive_releases | grep -xF "$1" >/dev/null
+	{ archive_versions; source_own_tarballs; } | cut -d ' ' -f 1 | sort -uV
 }
 
 archive_own_tarball()
@@ -69,13 +60,13 @@ archive_own_tarball()
 # archive_download DIR RELEASE: to DIR/linux.tar.xz. Some suites list files that they do not have.
 archive_download()
 (
-	local own versions version log=$RUN_DIR/download-$2.log
+	local versions version log=$RUN_DIR/download-$2.log
 
-	own=$(archive_own_tarball "$2")
-	[ -z "$own" ] || { cp -- "$own" "$1/linux.tar.xz"; exit; }
 	versions=$(archive_versions | awk -v release="$2" '$1 == release "" { print $2 }')
-	say "Downloading Linux $2"
-	archive_open_apt
+	if [ -n "$versions" ]; then
+		say "Downloading Linux $2"
+		archive_open_apt
+	fi
 	cd "$1" || exit
 	for version in $versions; do
 		apt-get "${apt[@]}" source --tar-only --download-only --only-source "linux=$version" \
@@ -92,6 +83,7 @@ archive_download()
 # archive_tarball RELEASE: prints its path.
 archive_tarball()
 {
+	! archive_own_tarball "$1" | grep . || return 0
 	cached "$CACHE/built/release-$1" archive_download "$1"
 	echo "$CACHE/built/release-$1/linux.tar.xz"
 }
@@ -117,15 +109,16 @@ archive_excerpt()
 # archive_write_excerpt DIR RELEASE PATH...
 archive_write_excerpt()
 {
-	local tarball=$CACHE/built/release-$2/linux.tar.xz work=$1/work
+	local tarball work=$1/work
 
+	tarball=$(archive_own_tarball "$2") tarball=${tarball:-$CACHE/built/release-$2/linux.tar.xz}
 	mkdir -p "$work/linux"
 	if [ ! -e "$tarball" ]; then
 		archive_download "$work" "$2"
 		tarball=$work/linux.tar.xz
 	fi
 	say "Unpacking Linux $2"
-	xz -dc -T0 "$tarball" >"$work/linux.tar"
+	xz -dc -T0 -- "$tarball" >"$work/linux.tar" || die "cannot unpack Linux $2"
 	tar -tf "$work/linux.tar" | awk -v work="$work" '
 		function directory(path) { sub(/[^\/]*$/, "", path); return path }
 		NR == FNR { wanted[directory($0)]; next }
