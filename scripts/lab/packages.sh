@@ -65,6 +65,7 @@ packages_host()
 
 # packages_mirrors [CODENAME]: the machine's own mirrors as "URI SUITE" lines, with the
 # suites of that Debian release, or else of its own.
+# shellcheck disable=SC2120 # only the Debian guest gives one
 packages_mirrors()
 {
 	local host list=(apt-get indextargets 'Component: main' --format)

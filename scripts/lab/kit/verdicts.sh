@@ -12,13 +12,13 @@ detail()
 	*"  $1$NEWLINE"*) return ;;
 	esac
 	nr_details=$((nr_details + 1))
-	[ $nr_details -gt $MAX_DETAILS ] || details="$details  $1$NEWLINE"
+	[ "$nr_details" -gt $MAX_DETAILS ] || details="$details  $1$NEWLINE"
 }
 
 # program_verdict EXIT_STATUS
 program_verdict()
 {
-	if [ "$1" -ne 0 ] && [ "$1" -ne $KSFT_SKIP ] && [ $failed -eq 0 ]; then
+	if [ "$1" -ne 0 ] && [ "$1" -ne $KSFT_SKIP ] && [ "$failed" -eq 0 ]; then
 		failed=1
 		detail "failed: exit status $1"
 	elif [ $((passed + failed + skipped)) -lt "$planned" ] && [ "$1" -ne $KSFT_SKIP ]; then
@@ -26,11 +26,11 @@ program_verdict()
 		detail "failed: not all $planned cases ran"
 	fi
 	verdict=pass
-	[ $passed -gt 0 ] || verdict=skip
-	[ $failed -eq 0 ] || verdict=FAIL
+	[ "$passed" -gt 0 ] || verdict=skip
+	[ "$failed" -eq 0 ] || verdict=FAIL
 	printf 'test %-24s %s  %d passed, %d failed, %d skipped\n%s' \
-		"$name" $verdict $passed $failed $skipped "$details"
-	[ $nr_details -le $MAX_DETAILS ] || echo "  and more: see run --verbose $name"
+		"$name" $verdict "$passed" "$failed" "$skipped" "$details"
+	[ "$nr_details" -le $MAX_DETAILS ] || echo "  and more: see run --verbose $name"
 	all_passed=$((all_passed + passed)) all_failed=$((all_failed + failed))
 	all_skipped=$((all_skipped + skipped))
 }
