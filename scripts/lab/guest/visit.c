@@ -29,7 +29,7 @@ static int must_open(const char *path, int flags)
 }
 
 /* The text ends in at least one NUL, which @size leaves out. */
-static char *read_whole(const char *path, size_t *size)
+static inline char *read_whole(const char *path, size_t *size)
 {
 	char *data = calloc(1, MAX_FILE_SIZE + 1);
 	int fd = must_open(path, O_RDONLY);

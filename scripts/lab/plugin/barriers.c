@@ -19,11 +19,12 @@ static const struct barrier_site *called[MAX_CPUS];
 
 static void caller_runs(unsigned int cpu, void *site)
 {
-	called[cpu] = site;
+	called[cpu_running(cpu)] = site;
 }
 
-static void barrier_runs(unsigned int cpu, void *data)
+static void barrier_runs(unsigned int given, void *data)
 {
+	unsigned int cpu = cpu_running(given);
 	const struct barrier_site *site = data;
 	enum barrier_role role = site->role;
 
@@ -53,7 +54,7 @@ void barriers_instrument(const struct insn *insn, const struct arch *arch)
 			runs = caller_runs;
 		else
 			continue;
-		qemu_plugin_register_vcpu_insn_exec_cb(insn->handle, runs, QEMU_PLUGIN_CB_NO_REGS,
+		qemu_plugin_register_vcpu_insn_exec_cb(insn->handle, runs, QEMU_PLUGIN_CB_R_REGS,
 						       (void *)site);
 		return;
 	}

@@ -43,7 +43,7 @@ static void end_runs(unsigned int cpu, void *data)
 static void announce_runs(unsigned int cpu, qemu_plugin_meminfo_t info,
 			  unsigned long address, void *data)
 {
-	judge_announcement(cpu, address % ANNOUNCEMENT_RANGE);
+	judge_announcement(cpu_running(cpu), address % ANNOUNCEMENT_RANGE);
 }
 
 static void hook(struct qemu_plugin_insn *insn, enum marker marker)
@@ -53,7 +53,7 @@ static void hook(struct qemu_plugin_insn *insn, enum marker marker)
 						       marker == BEGIN ? begin_runs : end_runs,
 						       QEMU_PLUGIN_CB_NO_REGS, NULL);
 	else if (judging)
-		qemu_plugin_register_vcpu_mem_cb(insn, announce_runs, QEMU_PLUGIN_CB_NO_REGS,
+		qemu_plugin_register_vcpu_mem_cb(insn, announce_runs, QEMU_PLUGIN_CB_R_REGS,
 						 QEMU_PLUGIN_MEM_RW, NULL);
 }
 

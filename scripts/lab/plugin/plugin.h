@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * What the parts of the counting plugin share. See docs/plugin.md. Calls go one
- * way: main.c, markers.c, window.c, the counting parts, figures.c and symbols.c.
+ * way: main.c, markers.c, window.c, the counting parts, and then the helpers.
  */
 #ifndef PLUGIN_H
 #define PLUGIN_H
@@ -93,6 +93,10 @@ bool symbols_load(const char *path);
 const char *symbol_at(__u64 pc);
 bool symbol_matches(__u64 pc, const char *pattern);
 bool symbol_address(const char *name, __u64 *address);
+
+/* cpus.c: a callback that uses cpu_running() is registered with QEMU_PLUGIN_CB_R_REGS. */
+void cpus_watch(qemu_plugin_id_t id);
+unsigned int cpu_running(unsigned int given);
 
 /* markers.c */
 void markers_instrument(const struct insn *insn);

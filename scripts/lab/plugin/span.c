@@ -66,8 +66,9 @@ bool span_complete(void)
 }
 
 /* Edges are looked up now: a return address may be translated before its call is. */
-static void insn_runs(unsigned int cpu, void *data)
+static void insn_runs(unsigned int given, void *data)
 {
+	unsigned int cpu = cpu_running(given);
 	const struct site *site = data;
 
 	for (int i = 0; i < nr_edges; i++) {
@@ -96,7 +97,7 @@ void span_instrument(const struct insn *insn, struct site *site)
 			exit(EXIT_FAILURE);
 	}
 	qemu_plugin_register_vcpu_insn_exec_cb(insn->handle, insn_runs,
-					       QEMU_PLUGIN_CB_NO_REGS, site);
+					       QEMU_PLUGIN_CB_R_REGS, site);
 }
 
 void span_mark(void)
