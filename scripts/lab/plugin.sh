@@ -27,10 +27,10 @@ plugin_includes()
 	local dir
 
 	dir=$(plugin_header)
-	echo "-isystem$dir"
+	printf '%s\n' -isystem "$dir"
 	grep -q '<glib.h>' "$dir/qemu-plugin.h" || return 0
 	packages_need libglib2.0-dev
-	pkgconf --cflags-only-I glib-2.0 | xargs -n 1 | sed 's/^-I/-isystem/'
+	pkgconf --cflags-only-I glib-2.0 | xargs -n 1 | sed 's/^-I/-isystem\n/'
 }
 
 # Prints the path of the shared object.

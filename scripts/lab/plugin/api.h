@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The calls that differ between the plugin APIs of QEMU 7.2 and QEMU 10. */
+/* The calls that differ between the plugin APIs of QEMU 7.2 (version 1) and QEMU 10. */
 #ifndef API_H
 #define API_H
 

@@ -28,7 +28,7 @@ static __thread int nr_registers, nr_cpus_on_thread;
 
 static void cpu_starts(qemu_plugin_id_t id, unsigned int cpu)
 {
-	GArray *all = qemu_plugin_get_registers();
+	__auto_type all = qemu_plugin_get_registers();
 
 	nr_cpus_on_thread++;
 	nr_registers = 0;
@@ -52,11 +52,9 @@ void cpus_watch(qemu_plugin_id_t id)
 
 static __u64 per_cpu_offset(void)
 {
-	static GByteArray *bytes;
+	__auto_type bytes = g_byte_array_new();
 	__u64 highest = 0;
 
-	if (!bytes)
-		bytes = g_byte_array_new();
 	for (int i = 0; i < nr_registers; i++) {
 		__u64 value = 0;
 
@@ -65,6 +63,7 @@ static __u64 per_cpu_offset(void)
 		memcpy(&value, bytes->data, MIN(bytes->len, sizeof(value)));
 		highest = MAX(highest, value);
 	}
+	g_byte_array_free(bytes, true);
 	return highest;
 }
 
