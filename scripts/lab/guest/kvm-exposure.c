@@ -8,23 +8,19 @@
 
 #ifdef __x86_64__
 #include <fcntl.h>
-#include <linux/kvm.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 
 #include "lib/announce.h"
 #include "lib/measure.h"
 #include "lib/requests.h"
+#include "lib/vm.h"
 
 #define ROUNDS		200
 #define RAM_SIZE	0x2000
 #define CODE_ADDRESS	0x1000
 #define CR0_PE		1
-
-#define must_ioctl(fd, request, argument) \
-	checked(ioctl(fd, request, argument), #request)
 
 enum { VMM, SIBLING, GUEST };
 
@@ -37,22 +33,6 @@ static const __u8 guest_code[] = {
 static sem_t siblings_turn, vmms_turn;
 static struct kvm_run *run;
 static int vcpu;
-
-static int checked(int result, const char *what)
-{
-	if (result < 0)
-		err(1, "%s", what);
-	return result;
-}
-
-static void *must_map(size_t size, int flags, int fd)
-{
-	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, fd, 0);
-
-	if (memory == MAP_FAILED)
-		err(1, "cannot map %zu bytes", size);
-	return memory;
-}
 
 /* In 32-bit mode without paging, the load has the same bytes and address as in a process. */
 static void start_in_flat_mode(void)

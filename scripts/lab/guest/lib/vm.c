@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#ifdef __aarch64__
+#if defined(__aarch64__) || defined(__x86_64__)
 #include <err.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -13,7 +13,7 @@ int checked(int result, const char *what)
 	return result;
 }
 
-static void *must_map(size_t size, int flags, int fd)
+void *must_map(size_t size, int flags, int fd)
 {
 	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, fd, 0);
 
@@ -21,7 +21,9 @@ static void *must_map(size_t size, int flags, int fd)
 		err(1, "cannot map %zu bytes", size);
 	return memory;
 }
+#endif
 
+#ifdef __aarch64__
 static void set_attribute(int fd, __u32 group, __u64 attribute, const void *value)
 {
 	struct kvm_device_attr setting = {

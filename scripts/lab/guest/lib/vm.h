@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The least that an arm64 KVM guest needs: memory, vCPUs, a GICv3 and a PMU. */
+/* Helpers for a VMM, and the least that an arm64 KVM guest needs: memory, vCPUs, GICv3 and PMU. */
 #ifndef VM_H
 #define VM_H
 
@@ -35,6 +35,9 @@ struct vm {
 };
 
 int checked(int result, const char *what);
+void *must_map(size_t size, int flags, int fd);
+
+/* Only for arm64. */
 void vm_create(struct vm *vm, size_t ram_size, int nr_vcpus);
 void vcpu_start_at(const struct vcpu *vcpu, __u64 pc, __u64 x0);
 
