@@ -27,11 +27,12 @@
 /* This may follow a reason that is about variant 2. */
 #define ALSO_BHB	"; BHB disabled at boot"
 
+static const char * const v2_reasons[] = {
+	AT_BOOT, NOT_BUILT, IBE_CLEAR, NO_CALL, NO_PSCI, UNKNOWN_CPU,
+};
+
 static bool has_known_reason(void)
 {
-	static const char * const v2_reasons[] = {
-		AT_BOOT, NOT_BUILT, IBE_CLEAR, NO_CALL, NO_PSCI, UNKNOWN_CPU,
-	};
 	static const char * const other_reasons[] = {
 		BHB_AT_BOOT, BHB_NOT_BUILT, BHB_NO_VECTORS, EBPF,
 	};
@@ -236,12 +237,21 @@ TEST(log_gives_the_mode)
 		EXPECT_EQ(machine.mode == MODE_OFF || machine.mode == MODE_UNNEEDED, !!cause);
 }
 
-/* Assumes CONFIG_HARDEN_BRANCH_HISTORY, unless the report says otherwise. */
 static bool nospectre_bhb_matters(void)
 {
+	/* A reason about variant 2 alone may hide that the BHB code is not built in. */
+	for (size_t i = 0; i < ARRAY_SIZE(v2_reasons); i++) {
+		if (!strcmp(machine.report, v2_reasons[i]))
+			return false;
+	}
+
 	return machine.arch == ARCH_ARM && machine.cmdline.nospectre_bhb &&
-	       part_facts_of_all_cpus() & PART_BHB &&
-	       !report_begins(BHB_NOT_BUILT) && !report_begins(NOT_BUILT);
+	       part_facts_of_all_cpus() & PART_BHB && !report_begins(BHB_NOT_BUILT);
+}
+
+static bool report_names_bhb_option(void)
+{
+	return report_begins(BHB_AT_BOOT) || report_has(ALSO_BHB);
 }
 
 TEST(log_mentions_nospectre_bhb)
@@ -256,6 +266,9 @@ TEST(log_mentions_nospectre_bhb)
 			    rest, sizeof(rest));
 	EXPECT_GE(machine.cmdline.bhb_off || machine.cmdline.v2_off, count);
 	EXPECT_LE(nospectre_bhb_matters(), count);
+
+	if (count && !report_begins(AT_BOOT) && !report_begins(NOT_BUILT))
+		EXPECT_TRUE(report_names_bhb_option());
 }
 
 static bool agrees_with_bhb_option(void)
@@ -263,8 +276,8 @@ static bool agrees_with_bhb_option(void)
 	if (!machine.cmdline.bhb_off)
 		return !report_begins(BHB_AT_BOOT) &&
 		       (machine.cmdline.v2_off || !report_has(ALSO_BHB));
-	if (nospectre_bhb_matters() && !report_begins(AT_BOOT))
-		return report_begins(BHB_AT_BOOT) || report_has(ALSO_BHB);
+	if (nospectre_bhb_matters())
+		return report_names_bhb_option();
 	if (machine.arch == ARCH_ARM && part_facts_of_all_cpus() & PART_BHB)
 		return report_begins("Vulnerable");
 	return !report_has(", BHB");
