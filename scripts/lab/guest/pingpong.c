@@ -139,7 +139,8 @@ static void play(long rounds)
 
 	while (rounds--) {
 		if (sleeper) {
-			usleep(200);
+			/* On a slow host, a shorter nap is over before the task has slept. */
+			usleep(1000);
 			continue;
 		}
 		put(PING_OUT, &order, 1);
