@@ -7,6 +7,11 @@
 
 mkfifo /tmp/wake.$$ || exit
 ibpbctl-in "$2" cat /tmp/wake.$$ >/dev/null &
+# Let the peer reach its first read, or the two would take turns as they start.
+exec >/tmp/wake.$$
+usleep 100000
 # shellcheck disable=SC2016 # The inner shell expands it.
-chrt -f 1 ibpbctl-in "$1" sh -c 'for i in $(seq "$1"); do echo; read -t 0.01 i; done >"$2"; true' \
-	sh "$3" /tmp/wake.$$ <>/never-written && wait $!
+chrt -f 1 ibpbctl-in "$1" sh -c 'for i in $(seq "$1"); do echo; read -t 0.01 i; done; true' \
+	sh "$3" <>/never-written || exit
+exec >&-
+wait $!
