@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * count-write [-w] NAME TASKS FILE TEXT: starts that many sleeping threads, and then
- * writes TEXT to FILE in window NAME.
+ * writes TEXT to FILE in window NAME, on CPU 0. "sleeps" counts how often the write
+ * waited, and "ipis" the function calls that interrupted other CPUs meanwhile.
  *
  * With -w, a real-time thread on the same CPU sleeps again and again meanwhile. It cannot
  * wake while interrupts or preemption are off, so "delay", the most that it was late,
@@ -10,6 +11,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 
@@ -83,17 +85,47 @@ static void start_sleepers(long count)
 	} while (__atomic_load_n(&sleepers, __ATOMIC_RELAXED) < count);
 }
 
+static long count_sleeps(void)
+{
+	struct rusage usage;
+
+	if (getrusage(RUSAGE_THREAD, &usage))
+		err(1, "getrusage");
+	return usage.ru_nvcsw;
+}
+
+static long count_ipis(void)
+{
+	FILE *file = fopen("/proc/interrupts", "r");
+	char line[512], *next, *end;
+	long sum = 0;
+
+	while (file && fgets(line, sizeof(line), file)) {
+		if (!strstr(line, "Function call interrupts"))
+			continue;
+		/* The first column is CPU 0's. */
+		strtol(strchr(line, ':') + 1, &end, 10);
+		do {
+			next = end;
+			sum += strtol(next, &end, 10);
+		} while (end != next);
+		fclose(file);
+		return sum;
+	}
+	errx(1, "/proc/interrupts does not count function calls");
+}
+
 int main(int argc, char **argv)
 {
 	bool watches = argc > 1 && !strcmp(argv[1], "-w");
 	struct measurement m;
-	long tasks;
+	long tasks, sleeps, ipis;
 	int fd;
 
 	if (argc != 5 + watches)
 		errx(2, "usage: count-write [-w] NAME TASKS FILE TEXT");
 	argv += watches;
-	tasks = parse_number(argv[2], 1, 1000000);
+	tasks = parse_number(argv[2], 0, 1000000);
 	fd = open(argv[3], O_WRONLY);
 	if (fd < 0)
 		err(1, "%s", argv[3]);
@@ -105,14 +137,19 @@ int main(int argc, char **argv)
 	if (watches)
 		start_watch();
 
+	ipis = count_ipis();
+	sleeps = count_sleeps();
 	measure_begin(&m);
 	__atomic_store_n(&watch.on, true, __ATOMIC_RELAXED);
 	if (write(fd, argv[4], strlen(argv[4])) < 0)
 		err(1, "cannot write \"%s\" to %s", argv[4], argv[3]);
 	__atomic_store_n(&watch.on, false, __ATOMIC_RELAXED);
 	measure_end(&m);
+	sleeps = count_sleeps() - sleeps;
+	ipis = count_ipis() - ipis;
 
 	measure_print(&m, argv[1]);
-	printf(" ops=%ld wakeups=%lld delay=%lld\n", tasks, watch.wakeups, watch.delay);
+	printf(" ops=%ld wakeups=%lld delay=%lld sleeps=%ld ipis=%ld\n",
+	       tasks, watch.wakeups, watch.delay, sleeps, ipis);
 	return 0;
 }

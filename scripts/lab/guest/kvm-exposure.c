@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * kvm-exposure NAME: an x86 guest shows itself to the judge as a stranger, on one CPU.
+ * kvm-exposure NAME: a guest shows itself to the judge as a stranger, on one CPU.
  * In window NAME_sibling, a thread of the VMM that has the enter flag runs after each
  * exit. In window NAME_vmm, the thread that runs the guest has that flag itself.
  */
 #include <err.h>
 
-#ifdef __x86_64__
+#if defined(__x86_64__) || defined(__aarch64__)
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -18,21 +18,24 @@
 #include "lib/vm.h"
 
 #define ROUNDS		200
+
+enum { VMM, SIBLING, GUEST };
+
+static sem_t siblings_turn, vmms_turn;
+static struct kvm_run *run;
+static int vcpu;
+
+#ifdef __x86_64__
+#define GUEST_EXIT	KVM_EXIT_IO
 #define RAM_SIZE	0x2000
 #define CODE_ADDRESS	0x1000
 #define CR0_PE		1
-
-enum { VMM, SIBLING, GUEST };
 
 static const __u8 guest_code[] = {
 	0x80, 0xb8, 0x4d, 0xff, 0xff, 0xff, 0xb3,	/* 1: the load of announce() */
 	0xe6, 0x10,					/* out %al, $0x10 */
 	0xeb, 0xf5,					/* jmp 1b */
 };
-
-static sem_t siblings_turn, vmms_turn;
-static struct kvm_run *run;
-static int vcpu;
 
 /* In 32-bit mode without paging, the load has the same bytes and address as in a process. */
 static void start_in_flat_mode(void)
@@ -75,17 +78,38 @@ static void create_guest(void)
 	run = must_map(must_ioctl(kvm, KVM_GET_VCPU_MMAP_SIZE, 0), MAP_SHARED, vcpu);
 	start_in_flat_mode();
 }
+#else
+#define GUEST_EXIT	KVM_EXIT_MMIO
+
+static void create_guest(void)
+{
+	const __u32 offset = announcement_value(IS_NEW, GUEST, 0) + 0xb3;
+	const __u32 guest_code[] = {
+		0x10000003 | offset % 4 << 29 | offset / 4 << 5,	/* adr x3, . + offset */
+		0x3854d07f,	/* 1: the load of announce() */
+		0x39000001,	/* strb w1, [x0] */
+		0x17fffffe,	/* b 1b */
+	};
+	static struct vm vm;
+
+	vm_create(&vm, getpagesize(), 1);
+	memcpy(vm.ram, guest_code, sizeof(guest_code));
+	vcpu_start_at(&vm.vcpus[0], RAM_BASE, UART_BASE);
+	vcpu = vm.vcpus[0].fd;
+	run = vm.vcpus[0].run;
+}
+#endif
 
 static void run_guest(void)
 {
 	must_ioctl(vcpu, KVM_RUN, 0);
-	if (run->exit_reason != KVM_EXIT_IO)
-		errx(1, "the guest did not reach its port: KVM exit %u", run->exit_reason);
+	if (run->exit_reason != GUEST_EXIT)
+		errx(1, "the guest did not reach its device: KVM exit %u", run->exit_reason);
 }
 
 static void *sibling(void *unused)
 {
-	make_requests("enter");
+	make_requests("try-enter");
 	for (;;) {
 		announce(HAS_FLAGS, SIBLING, ON_ENTER);
 		sem_post(&vmms_turn);
@@ -143,13 +167,13 @@ int main(int argc, char **argv)
 	sem_wait(&vmms_turn);
 
 	measure(argv[1], "sibling", guest_then_sibling);
-	make_requests("enter");
+	make_requests("try-enter");
 	measure(argv[1], "vmm", guest_then_vmm);
 	return 0;
 }
 #else
 int main(void)
 {
-	errx(2, "only for x86-64");
+	errx(2, "only for x86-64 and arm64");
 }
 #endif

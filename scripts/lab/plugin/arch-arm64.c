@@ -43,4 +43,11 @@ static void decode(struct insn *insn)
 		insn->target = insn->pc + sign_extend(word, 26) * 4;
 }
 
-const struct arch arch_arm64 = { "arm64", in_kernel, decode, sites };
+/* The nVHE hypervisor's vectors for a guest run at low addresses. */
+static bool is_guest_exit_barrier(const struct insn *previous, const struct insn *insn)
+{
+	return le32_at(previous->bytes) == 0x320183e0 &&	/* mov w0, #ARCH_WORKAROUND_1 */
+	       le32_at(insn->bytes) == 0xd4000003;		/* smc #0 */
+}
+
+const struct arch arch_arm64 = { "arm64", in_kernel, decode, sites, is_guest_exit_barrier };

@@ -13,6 +13,7 @@ static const struct barrier_site sites[] = {
 	{ "arch_prctl_spec_ctrl_set*",	INSN_WRMSR,	SWITCH_BARRIER },
 	/* From 6.18 on, all of them call this. No board turns its other callers on. */
 	{ "write_ibpb",			INSN_WRMSR,	SWITCH_BARRIER },
+	{ "update_spec_ctrl_cond",	INSN_WRMSR,	SPEC_CTRL_WRITE },
 	{ }
 };
 

@@ -10,6 +10,8 @@ static const char * const keys[NR_BARRIER_ROLES] = {
 	[BHB_BARRIER]		= "bhb_barriers",
 	[FAULT_BARRIER]		= "fault_barriers",
 	[ASID_FLUSH]		= "asid_flushes",
+	[SPEC_CTRL_WRITE]	= "spec_ctrl_writes",
+	[GUEST_EXIT_BARRIER]	= "guest_exit_barriers",
 };
 
 static struct tally tallies[NR_BARRIER_ROLES];
@@ -38,7 +40,7 @@ static void barrier_runs(unsigned int given, void *data)
 		role = SWITCH_BARRIER;
 	}
 	__atomic_add_fetch(&tallies[role].now, 1, __ATOMIC_RELAXED);
-	if (judging && role == SWITCH_BARRIER)
+	if (judging && (role == SWITCH_BARRIER || role == GUEST_EXIT_BARRIER))
 		judge_barrier(cpu);
 }
 
@@ -58,6 +60,14 @@ void barriers_instrument(const struct insn *insn, const struct arch *arch)
 						       (void *)site);
 		return;
 	}
+}
+
+void barriers_instrument_guest_exit(const struct insn *insn)
+{
+	static const struct barrier_site site = { .role = GUEST_EXIT_BARRIER };
+
+	qemu_plugin_register_vcpu_insn_exec_cb(insn->handle, barrier_runs, QEMU_PLUGIN_CB_R_REGS,
+					       (void *)&site);
 }
 
 void barriers_mark(void)

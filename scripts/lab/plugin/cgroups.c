@@ -4,6 +4,7 @@
 
 /* Keeps these identities apart from those of tasks.c. */
 #define FIRST_DOMAIN	1000000000000ULL
+#define AUTOMATIC	1
 
 struct cgroup {
 	unsigned int words;
@@ -13,18 +14,24 @@ struct cgroup {
 
 static struct cgroup trees[NR_TIMES][ANNOUNCED_CGROUPS];
 static __u64 last_domain = FIRST_DOMAIN, last_old_domain = FIRST_DOMAIN;
+static unsigned int words_above;
+
+void cgroups_set_words_above(unsigned int words)
+{
+	words_above = words;
+}
 
 unsigned int cgroups_flags(enum time when, int cgroup)
 {
-	unsigned int flags = 0;
+	unsigned int flags = words_above & (ON_ENTER | ON_LEAVE);
 
 	for (; cgroup >= 0; cgroup = parent_cgroup(cgroup))
 		flags |= trees[when][cgroup].words & (ON_ENTER | ON_LEAVE);
 	return flags;
 }
 
-/* The nearest domain word decides. Returns 0 for no domain. */
-__u64 cgroups_domain(enum time when, int cgroup)
+/* The nearest domain word decides. Returns a named domain, AUTOMATIC or 0. */
+static __u64 resolve(enum time when, int cgroup)
 {
 	const struct cgroup *below = NULL;
 
@@ -36,10 +43,23 @@ __u64 cgroups_domain(enum time when, int cgroup)
 		if (here->words & WORD_DOMAIN)
 			return here->domain;
 		if (here->words & WORD_NO_DOMAIN)
-			break;
+			return 0;
+		if (here->words & WORD_AUTO_DOMAINS)
+			return AUTOMATIC;
 		below = here;
 	}
-	return 0;
+	return words_above & WORD_AUTO_DOMAINS ? AUTOMATIC : 0;
+}
+
+bool cgroups_automatic(enum time when, int cgroup)
+{
+	return resolve(when, cgroup) == AUTOMATIC;
+}
+
+/* Returns 0 for no named domain. */
+__u64 cgroups_domain(enum time when, int cgroup)
+{
+	return cgroups_automatic(when, cgroup) ? 0 : resolve(when, cgroup);
 }
 
 bool cgroups_write_creates(__u64 domain)

@@ -34,14 +34,14 @@ enum {
 	EXPOSURES, ENTER_EXPOSURES, LEAVE_EXPOSURES, BAD_ANNOUNCEMENTS, JUDGED_RUNS,
 	SHIELDED_SWITCHES, CONFINED_SWITCHES, FREE_SWITCHES, DOMAIN_SWITCHES,
 	SIBLING_SWITCHES, REMOTE_CHANGES, REMOTE_SYNCS, REMOTE_WRITES, REMOTE_MOVES,
-	UNSURE_RUNS, NR_TALLIES
+	AUTO_SWITCHES, AUTO_BARRIERS, UNSURE_RUNS, NR_TALLIES
 };
 
 static const char * const keys[NR_TALLIES] = {
 	"exposures", "enter_exposures", "leave_exposures", "bad_announcements", "judged_runs",
 	"shielded_switches", "confined_switches", "free_switches", "domain_switches",
 	"sibling_switches", "remote_changes", "remote_syncs", "remote_writes", "remote_moves",
-	"unsure_runs",
+	"auto_switches", "auto_barriers", "unsure_runs",
 };
 
 bool judging;
@@ -53,7 +53,9 @@ static struct tally tallies[NR_TALLIES];
 static bool foreign(struct identity a, struct identity b)
 {
 	for (int i = 0; i < CANDIDATES * CANDIDATES; i++) {
-		if (a.may_be[i / CANDIDATES] == b.may_be[i % CANDIDATES])
+		__u64 candidate = a.may_be[i / CANDIDATES];
+
+		if (candidate && candidate == b.may_be[i % CANDIDATES])
 			return false;
 	}
 	return true;
@@ -61,7 +63,11 @@ static bool foreign(struct identity a, struct identity b)
 
 static bool unsure(struct identity identity)
 {
-	return identity.may_be[0] != identity.may_be[1] || identity.may_be[1] != identity.may_be[2];
+	for (int i = 1; i < CANDIDATES; i++) {
+		if (identity.may_be[i] && identity.may_be[i] != identity.may_be[0])
+			return true;
+	}
+	return false;
 }
 
 static const struct run *find_foreign(const struct history *history, const struct run *run)
@@ -93,9 +99,9 @@ static void explain(const struct cpu *cpu, const struct run *run, const struct r
 {
 	fprintf(stderr, "plugin: exposure on CPU %td: ", cpu - cpus);
 	fprintf(stderr, "task %u (space %llu, identity %llu, flags %u) after ",
-		run->task, run->space, run->identity.may_be[1], run->flags);
+		run->task, run->space, run->identity.may_be[0], run->flags);
 	fprintf(stderr, "task %u (space %llu, identity %llu, flags %u)\n",
-		earlier->task, earlier->space, earlier->identity.may_be[1], earlier->flags);
+		earlier->task, earlier->space, earlier->identity.may_be[0], earlier->flags);
 }
 
 /* Zero exposures mean something only if the hard cases came up. */
@@ -115,6 +121,8 @@ static void note_case(const struct cpu *cpu, const struct run *run)
 		tallies[FREE_SWITCHES].now += no_barrier;
 	} else if (last->space != run->space) {
 		tallies[DOMAIN_SWITCHES].now += no_barrier && run->flags;
+		if (last->automatic && run->automatic && run->flags)
+			tallies[no_barrier ? AUTO_SWITCHES : AUTO_BARRIERS].now++;
 	} else if (last->task != run->task) {
 		tallies[SIBLING_SWITCHES].now += last->flags != run->flags;
 	}
@@ -153,7 +161,8 @@ static bool sibling_elsewhere(const struct cpu *here, const struct run *run)
 static bool changes_task_elsewhere(const struct cpu *here)
 {
 	for (const struct cpu *cpu = cpus; cpu < cpus + MAX_CPUS; cpu++) {
-		if (cpu != here && cpu->last.space && members_will_change(cpu->last.task))
+		if (cpu != here && cpu->last.space &&
+		    (members_will_change(cpu->last.task) || automatic_will_change(cpu->last.task)))
 			return true;
 	}
 	return false;
@@ -170,9 +179,11 @@ void judge_announcement(unsigned int index, unsigned int value)
 	pthread_mutex_lock(&lock);
 	tallies[REMOTE_WRITES].now += what == HAS_WRITTEN && changes_task_elsewhere(cpu);
 	tallies[REMOTE_MOVES].now += what == HAS_MOVED && changes_task_elsewhere(cpu);
-	if (tasks_update(what, task, argument) && members_update(what, task, argument)) {
+	if (tasks_update(what, task, argument) && automatic_update(what, task, argument) &&
+	    members_update(what, task, argument)) {
 		tasks_describe(task, &run);
 		members_describe(&run);
+		automatic_describe(&run);
 		tallies[REMOTE_CHANGES].now += what == HAS_CHANGED && sibling_elsewhere(cpu, &run);
 		tallies[REMOTE_SYNCS].now += what == HAS_SYNCED && sibling_elsewhere(cpu, &run);
 		judge_run(cpu, &run);
@@ -193,6 +204,7 @@ void judge_mark(void)
 {
 	pthread_mutex_lock(&lock);
 	tallies_mark(tallies, NR_TALLIES);
+	automatic_mark();
 	for (int i = 0; i < MAX_CPUS; i++)
 		cpus[i].used = false;
 	pthread_mutex_unlock(&lock);
@@ -204,6 +216,7 @@ void judge_report(const char *scope, bool total)
 
 	pthread_mutex_lock(&lock);
 	tallies_report(scope, total, keys, tallies, NR_TALLIES);
+	automatic_report(scope, total);
 	for (int i = 0; i < MAX_CPUS; i++)
 		used += total ? !!cpus[i].last.space : cpus[i].used;
 	report(scope, "judged_cpus", used);

@@ -9,6 +9,8 @@ static const struct arch *arch;
 
 static void translate(qemu_plugin_id_t id, struct qemu_plugin_tb *block)
 {
+	struct insn previous = { };
+
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
 		struct qemu_plugin_insn *handle = qemu_plugin_tb_get_insn(block, i);
 		struct insn insn = {
@@ -22,6 +24,10 @@ static void translate(qemu_plugin_id_t id, struct qemu_plugin_tb *block)
 			continue;
 		if (!arch->in_kernel(insn.pc)) {
 			markers_instrument(&insn);
+			if (arch->is_guest_exit_barrier &&
+			    arch->is_guest_exit_barrier(&previous, &insn))
+				barriers_instrument_guest_exit(&insn);
+			previous = insn;
 			continue;
 		}
 		arch->decode(&insn);

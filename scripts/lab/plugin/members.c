@@ -167,6 +167,9 @@ bool members_update(enum announcement what, unsigned int task, unsigned int argu
 	case HAS_CHANGED:
 		opt_out(member, what == HAS_CHANGED);
 		return true;
+	case HAS_WORDS_ABOVE:
+		cgroups_set_words_above(argument);
+		return true;
 	case NAMES_CGROUP:
 		member->named = argument % ANNOUNCED_CGROUPS;
 		return argument < ANNOUNCED_CGROUPS;
@@ -196,6 +199,19 @@ bool members_update(enum announcement what, unsigned int task, unsigned int argu
 
 	note_races();
 	return true;
+}
+
+struct standing members_standing(unsigned int task)
+{
+	const struct member *member = &members[task];
+
+	return (struct standing){
+		.space = member->space,
+		.cgroup[BEFORE] = member->cgroup,
+		.cgroup[AFTER] = member->process == move.process ? move.cgroup : member->cgroup,
+		.named = member->named,
+		.opted_out = member->opted_out,
+	};
 }
 
 /* Whether the write or move under way gives @task a flag or another identity. */

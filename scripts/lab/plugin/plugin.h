@@ -73,6 +73,8 @@ struct barrier_site {
 		BHB_BARRIER,
 		FAULT_BARRIER,
 		ASID_FLUSH,
+		SPEC_CTRL_WRITE,
+		GUEST_EXIT_BARRIER,
 		NR_BARRIER_ROLES
 	} role;
 	const char *caller;		/* if set, other callers do not count */
@@ -84,6 +86,8 @@ struct arch {
 	bool (*in_kernel)(__u64 pc);
 	void (*decode)(struct insn *insn);
 	const struct barrier_site *sites;	/* the first match wins */
+	/* For code outside the kernel, which has no symbols. May be NULL. */
+	bool (*is_guest_exit_barrier)(const struct insn *previous, const struct insn *insn);
 };
 
 extern const struct arch arch_arm, arch_arm64, arch_x86;
@@ -130,6 +134,7 @@ void tallies_report(const char *scope, bool total, const char * const *keys,
 
 /* barriers.c */
 void barriers_instrument(const struct insn *insn, const struct arch *arch);
+void barriers_instrument_guest_exit(const struct insn *insn);
 void barriers_mark(void);
 void barriers_report(const char *scope, bool total);
 

@@ -108,7 +108,7 @@ void tasks_describe(unsigned int number, struct run *run)
 	*run = (struct run){
 		.task = number,
 		.space = task->space,
-		.identity = { { task->identity.old, task->identity.new, task->identity.new } },
+		.identity = { { task->identity.old, task->identity.new } },
 		.flags = task->flags | task->forced,
 	};
 }

@@ -19,6 +19,23 @@
 #define WORD_DOMAIN		4
 #define WORD_CHILD_DOMAINS	8
 #define WORD_NO_DOMAIN		16
+#define WORD_AUTO_DOMAINS	32
+
+enum exec_kind {
+	EXEC_PLAIN,
+	EXEC_SETID,		/* the file's bit counts, but changes no ID */
+	EXEC_UNDUMPABLE,
+	NR_EXEC_KINDS
+};
+
+enum quit_cause {
+	QUIT_BY_CREDS,		/* that stay the same */
+	QUIT_BY_USER,
+	QUIT_BY_DUMPABILITY,
+	QUIT_BY_LENIENT_FILTER,	/* with SPEC_ALLOW */
+	QUIT_BY_FILTER,
+	NR_QUIT_CAUSES
+};
 
 enum announcement {
 	RUNS,
@@ -28,12 +45,15 @@ enum announcement {
 	WILL_SHARE,		/* argument: the coming thread */
 	WILL_VFORK,		/* argument: the coming child */
 	WILL_FORK,		/* argument: the coming child */
-	WILL_EXEC,
+	WILL_EXEC,		/* argument: its exec_kind */
 	HAS_EXECED,		/* argument: whether a domain was to be kept */
 	WILL_FOUND_DOMAIN,
 	WILL_QUIT_DOMAIN,	/* and all cgroup domains, for good */
 	HAS_CHANGED,		/* the call behind either of these two has returned */
+	WILL_QUIT_AUTOMATIC,	/* argument: the quit_cause */
+	HAS_QUIT_AUTOMATIC,
 
+	HAS_WORDS_ABOVE,	/* argument: the words that stand above cgroup 0 */
 	NAMES_CGROUP,		/* argument: the cgroup that those below are about */
 	WILL_CLONE_INTO,	/* argument: the child of the last WILL_FORK or WILL_VFORK */
 	WILL_WRITE,		/* argument: the words */

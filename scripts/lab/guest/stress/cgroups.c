@@ -64,14 +64,14 @@ static struct seat *seat_of(unsigned int task)
 	return &world->seats[task / PROCESS_TASKS];
 }
 
-static bool try_hold(struct seat *seat)
+bool try_hold_seat(unsigned int task)
 {
-	return !__atomic_test_and_set(&seat->held, __ATOMIC_ACQUIRE);
+	return !__atomic_test_and_set(&seat_of(task)->held, __ATOMIC_ACQUIRE);
 }
 
 void hold_seat(const struct actor *actor)
 {
-	while (!try_hold(seat_of(actor->task))) {
+	while (!try_hold_seat(actor->task)) {
 		usleep(200);
 		announce(RUNS, actor->task, 0);
 	}
@@ -87,20 +87,38 @@ void set_movable(unsigned int task, pid_t pid)
 	__atomic_store_n(&seat_of(task)->pid, pid, __ATOMIC_RELEASE);
 }
 
+/* The judge follows one change at a time. */
+bool try_begin_change(void)
+{
+	return !__atomic_test_and_set(&world->changing, __ATOMIC_ACQUIRE);
+}
+
+void end_change(void)
+{
+	__atomic_clear(&world->changing, __ATOMIC_RELEASE);
+}
+
 static void write_words(struct actor *admin, int cgroup)
 {
 	static const char * const names[] = {
-		"enter", "leave", "domain", "child-domains", "no-domain"
+		"enter", "leave", "domain", "child-domains", "no-domain", "auto-domains"
 	};
 	static const unsigned int flags[] = { 0, 0, 0, ON_ENTER, ON_LEAVE, ON_ENTER | ON_LEAVE };
 	static const unsigned int domains[] = {
 		0, 0, 0, WORD_DOMAIN, WORD_DOMAIN, WORD_DOMAIN, WORD_CHILD_DOMAINS,
 		WORD_DOMAIN | WORD_CHILD_DOMAINS, WORD_NO_DOMAIN,
 	};
+	static const unsigned int automatic[] = {
+		WORD_AUTO_DOMAINS, WORD_AUTO_DOMAINS, WORD_AUTO_DOMAINS,
+		WORD_AUTO_DOMAINS | WORD_CHILD_DOMAINS, 0,
+	};
 	unsigned int words = flags[draw(admin, ARRAY_SIZE(flags))];
 	char text[64] = "";
 
-	words |= domains[draw(admin, ARRAY_SIZE(domains))];
+	if (world->load == AUTOMATIC && draw(admin, 3))
+		words |= automatic[draw(admin, ARRAY_SIZE(automatic))];
+	else
+		words |= domains[draw(admin, ARRAY_SIZE(domains))];
 	for (size_t bit = 0; bit < ARRAY_SIZE(names); bit++) {
 		if (words & 1 << bit)
 			strcat(strcat(text, names[bit]), " ");
@@ -113,26 +131,33 @@ static void write_words(struct actor *admin, int cgroup)
 	__atomic_add_fetch(&world->changes, 1, __ATOMIC_RELAXED);
 }
 
+/* Within a change, and with the seat of @task held. */
+void move_task(const struct actor *mover, unsigned int task, pid_t pid, int cgroup)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%d", pid);
+	announce(NAMES_CGROUP, mover->task, cgroup);
+	announce(WILL_MOVE, mover->task, task);
+	must(write_file(paths[cgroup], "cgroup.procs", text), "a move");
+	announce(HAS_MOVED, mover->task, 0);
+	count("moves");
+	__atomic_add_fetch(&world->changes, 1, __ATOMIC_RELAXED);
+}
+
 static void move_process(struct actor *admin, int cgroup, long families)
 {
 	/* Founders stay, and the last generation is rare. */
 	unsigned int family = draw(admin, families), generation = 1 + draw(admin, 3) / 2;
 	unsigned int task = family * FAMILY_TASKS + generation * PROCESS_TASKS;
-	char text[16];
 	pid_t pid;
 
-	if (!try_hold(seat_of(task)))
+	if (!try_hold_seat(task))
 		return;
 
 	pid = __atomic_load_n(&seat_of(task)->pid, __ATOMIC_ACQUIRE);
-	if (pid) {
-		snprintf(text, sizeof(text), "%d", pid);
-		announce(WILL_MOVE, admin->task, task);
-		must(write_file(paths[cgroup], "cgroup.procs", text), "a move");
-		announce(HAS_MOVED, admin->task, 0);
-		count("moves");
-		__atomic_add_fetch(&world->changes, 1, __ATOMIC_RELAXED);
-	}
+	if (pid)
+		move_task(admin, task, pid, cgroup);
 	release_seat(task);
 }
 
@@ -161,25 +186,33 @@ void step_await_change(struct actor *actor)
 		;
 }
 
+static void make_change(struct actor *admin, long families)
+{
+	int cgroup = draw(admin, ANNOUNCED_CGROUPS), lot = draw(admin, 8);
+
+	announce(NAMES_CGROUP, admin->task, cgroup);
+	if (lot < 2)
+		write_words(admin, cgroup);
+	else if (lot < 7)
+		move_process(admin, cgroup, families);
+	else if (cgroup >= FIRST_LEAF)
+		remove_leaf(admin, cgroup);
+}
+
 void run_administrator(struct actor admin, long families)
 {
 	const struct sched_param lowest = { .sched_priority = 1 };
 
 	must(!sched_setscheduler(0, SCHED_FIFO, &lowest), "SCHED_FIFO");
-	announce(IS_NEW, admin.task, 0);
+	announce_new(&admin);
 	while (__atomic_load_n(&world->families_done, __ATOMIC_RELAXED) < families) {
-		int cgroup = draw(&admin, ANNOUNCED_CGROUPS), lot = draw(&admin, 8);
+		if (try_begin_change()) {
+			make_change(&admin, families);
+			end_change();
+		}
 
-		announce(NAMES_CGROUP, admin.task, cgroup);
-		if (lot < 2)
-			write_words(&admin, cgroup);
-		else if (lot < 7)
-			move_process(&admin, cgroup, families);
-		else if (cgroup >= FIRST_LEAF)
-			remove_leaf(&admin, cgroup);
-
-		/* A write or a move holds up all forks. */
-		usleep(draw(&admin, 2000));
+		/* A write or a move holds up all forks, and cuts automatic domains short. */
+		usleep(draw(&admin, world->load == AUTOMATIC ? 20000 : 2000));
 	}
 	_exit(0);
 }

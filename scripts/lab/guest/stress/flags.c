@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Steps of the stress that change flags or identities. */
-#include <sys/syscall.h>
-
 #include "stress.h"
 
 /* Make a call that ends the membership of a domain. True if threads saw it end. */
@@ -21,7 +19,7 @@ static bool quit_by(struct actor *actor, int (*call)(unsigned long), unsigned lo
 /* Threads ask without the lock, unless that also ends a launcher's or a cgroup's domain. */
 static bool ask_by(struct actor *actor, int (*call)(unsigned long), unsigned long argument)
 {
-	if (!world->cgroups && !__atomic_load_n(&self.launched, __ATOMIC_ACQUIRE)) {
+	if (!in_cgroups() && !__atomic_load_n(&self.launched, __ATOMIC_ACQUIRE)) {
 		must(!call(argument), "asking");
 		return true;
 	}
@@ -106,23 +104,9 @@ void step_drop_privilege(struct actor *actor)
 		count("left_undumpable");
 }
 
-/* None of this ends a cgroup's domain. After clone3(), the library's setuid() would not work. */
-void step_stay(struct actor *actor)
-{
-	unsigned int way = draw(actor, world->filters_ask ? 2 : 3);
-
-	if (way == 0)
-		must(!syscall(SYS_setuid, NOBODY), "setuid");
-	if (way == 1)
-		must(!set_dumpable(0), "PR_SET_DUMPABLE");
-	if (way == 2)
-		must(!install_filter(0), "a filter");
-	count("stays");
-}
-
 static bool filters_end_domains(void)
 {
-	return !world->cgroups || world->filters_ask;
+	return !in_cgroups() || world->filters_ask;
 }
 
 void step_force(struct actor *actor)
@@ -181,7 +165,7 @@ void step_check(struct actor *actor)
 	int found = world->standard_only ? expected : ibpb(PR_IBPB_GET, 0);
 
 	/* Only the judge knows what the administrator has done so far. */
-	if (world->cgroups)
+	if (in_cgroups())
 		found &= ~(CGROUP_BOTH_WAYS | PR_IBPB_CGROUP_DOMAIN);
 
 	if (found != expected && count("errors") <= 10)

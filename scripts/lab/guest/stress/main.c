@@ -5,7 +5,7 @@
 #include "stress.h"
 
 #define USAGE \
-	"usage: stress [-p|-c CGROUP] [-s SEED] [-f FAMILIES] [-l LIVES] [-b FORKS] NAME MODE"
+	"usage: stress [-p|[-a] -c CGROUP] [-s SEED] [-f FAMILIES] [-l LIVES] [-b FORKS] NAME MODE"
 
 static bool set_online(int cpu, const char *state)
 {
@@ -55,6 +55,8 @@ static void set_mode(char *direction)
 
 	world->always = !strcmp(mode, "always");
 	world->filters_ask = !strcmp(mode, "seccomp");
+	if (!strcmp(mode, "domains") && !direction)
+		world->words_above = ON_ENTER | ON_LEAVE | WORD_AUTO_DOMAINS;
 	if (!direction)
 		world->standard_flags = ON_ENTER | ON_LEAVE;
 	else if (!strcmp(direction, "enter"))
@@ -63,8 +65,8 @@ static void set_mode(char *direction)
 		world->standard_flags = ON_LEAVE;
 
 	if (!world->standard_flags ||
-	    !(world->always || world->filters_ask || !strcmp(mode, "cond")))
-		errx(2, "unknown mode; valid: always, cond[,enter|,leave], seccomp[,enter|,leave]");
+	    !(world->always || world->filters_ask || world->words_above || !strcmp(mode, "cond")))
+		errx(2, "unknown mode; valid: always, domains, {cond|seccomp}[,enter|,leave]");
 }
 
 /* Each family has a block of task numbers. The administrator takes the next. */
@@ -86,12 +88,15 @@ int main(int argc, char **argv)
 {
 	long seed = 1, families = 4, lives = 50, bare_forks = 0;
 	const char *cgroup = NULL;
-	bool standard_only = false;
+	bool standard_only = false, automatic = false;
 	struct measurement m;
 	int option;
 
-	while ((option = getopt(argc, argv, "c:ps:f:l:b:E:")) != -1) {
+	while ((option = getopt(argc, argv, "ac:ps:f:l:b:E:")) != -1) {
 		switch (option) {
+		case 'a':
+			automatic = true;
+			break;
 		case 'c':
 			cgroup = optarg;
 			break;
@@ -118,28 +123,35 @@ int main(int argc, char **argv)
 			errx(2, USAGE);
 		}
 	}
-	if (argc - optind != 2 || (cgroup && standard_only))
+	if (argc - optind != 2 || (cgroup ? standard_only : automatic))
 		errx(2, USAGE);
 	if (cgroup && families == MAX_FAMILIES)
 		errx(2, "-c allows at most %d families", MAX_FAMILIES - 1);
 
 	create_world();
 	world->standard_only = standard_only;
-	world->cgroups = cgroup;
+	if (cgroup)
+		world->load = automatic ? AUTOMATIC : NAMED;
 	set_mode(argv[optind + 1]);
 	if (cgroup && world->always)
-		errx(2, "-c needs the mode cond or seccomp");
+		errx(2, "-c needs the mode domains, cond or seccomp");
+	if (!cgroup && world->words_above)
+		errx(2, "the mode domains needs -c");
+	if (automatic)
+		create_programs();
 	if (cgroup)
 		enter_cgroups(cgroup);
 
 	measure_open(&m);
 	measure_begin(&m);
-	for (int i = 0; i < families + world->cgroups; i++)
+	for (int i = 0; i < families + in_cgroups(); i++)
 		start(i, seed, families, lives, bare_forks);
 	replug_until_all_end(seed);
 	measure_end(&m);
 	if (cgroup)
 		remove_cgroups();
+	if (automatic)
+		remove_programs();
 
 	measure_print(&m, argv[optind]);
 	print_counts();

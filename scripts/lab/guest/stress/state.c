@@ -12,6 +12,7 @@ static const char * const events[] = {
 	"left_quit", "left_setuid", "left_setgid", "left_undumpable", "left_filter",
 	"left_sync", "left_force", "left_ask", "left_exec", "checks", "errors",
 	"writes", "moves", "removals", "clones_into", "vforks_into", "stays",
+	"sharers", "spawn_moves",
 };
 
 static_assert(ARRAY_SIZE(events) <= MAX_EVENTS, "no room for the counts");
@@ -43,6 +44,12 @@ unsigned int flags_of(const struct actor *actor)
 	return world->always ? ON_ENTER | ON_LEAVE : actor->revocable | actor->permanent;
 }
 
+void announce_new(const struct actor *actor)
+{
+	announce(IS_NEW, actor->task, 0);
+	announce(HAS_WORDS_ABOVE, actor->task, world->words_above);
+}
+
 void announce_flags(const struct actor *actor)
 {
 	announce(HAS_FLAGS, actor->task, flags_of(actor));
@@ -52,6 +59,11 @@ void must(bool worked, const char *what)
 {
 	if (!worked && count("errors") <= 10)
 		dprintf(STDERR_FILENO, "stress: %s went wrong (errno %d)\n", what, errno);
+}
+
+bool in_cgroups(void)
+{
+	return world->load != PLAIN;
 }
 
 bool try_lock(void)

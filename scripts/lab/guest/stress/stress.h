@@ -20,10 +20,14 @@
 #define FAMILY_TASKS	(PROCESS_TASKS * GENERATIONS)
 #define MAX_FAMILIES	(ANNOUNCED_TASKS / FAMILY_TASKS)
 
+#define PROGRAM		"/bin/stress"
 #define WORLD_FD	100
 #define CGROUPS_FD	101
 #define LIFE_STEPS	40
 #define MAX_EVENTS	32
+
+/* The last two work in cgroups. */
+enum load { PLAIN, NAMED, AUTOMATIC, NR_LOADS };
 
 struct actor {
 	unsigned int task;
@@ -61,7 +65,9 @@ struct world {
 	bool filters_ask;
 	bool always;
 	bool standard_only;
-	bool cgroups;
+	enum load load;
+	unsigned int words_above;	/* those that the mode implies */
+	bool changing;			/* held for a write, a move or a removal */
 	long changes;			/* writes and moves so far */
 	long families_done;
 	struct seat seats[ANNOUNCED_TASKS / PROCESS_TASKS];
@@ -80,8 +86,10 @@ long *count_of(const char *event);
 long count(const char *event);
 unsigned int draw(struct actor *actor, unsigned int below);
 unsigned int flags_of(const struct actor *actor);
+void announce_new(const struct actor *actor);
 void announce_flags(const struct actor *actor);
 void must(bool worked, const char *what);
+bool in_cgroups(void);
 bool try_lock(void);
 void unlock(void);
 void map_world(void);
@@ -95,20 +103,29 @@ void step_add(struct actor *actor);
 void step_found(struct actor *actor);
 void step_quit(struct actor *actor);
 void step_drop_privilege(struct actor *actor);
-void step_stay(struct actor *actor);
 void step_force(struct actor *actor);
 void step_filter(struct actor *actor);
 void step_lenient_sync(struct actor *actor);
 void step_sync(struct actor *actor);
 void step_check(struct actor *actor);
 
+/* automatic.c */
+void create_programs(void);
+void remove_programs(void);
+const char *draw_program(struct actor *actor, enum exec_kind *kind);
+void step_quit_automatic(struct actor *actor);
+
 /* cgroups.c */
 void enter_cgroups(const char *directory);
 void remove_cgroups(void);
 int open_cgroup(int cgroup);
+bool try_hold_seat(unsigned int task);
 void hold_seat(const struct actor *actor);
 void release_seat(unsigned int task);
 void set_movable(unsigned int task, pid_t pid);
+bool try_begin_change(void);
+void end_change(void);
+void move_task(const struct actor *mover, unsigned int task, pid_t pid, int cgroup);
 void step_await_change(struct actor *actor);
 void run_administrator(struct actor admin, long families);
 

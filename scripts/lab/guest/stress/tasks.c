@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A task's life: the steps that it draws, and those that create, move and replace tasks. */
 #include <pthread.h>
+#include <sys/socket.h>
 
 #include "../../../../selftests/ibpb/clone_into.h"
 #include "stress.h"
 
 #define THREAD_STACK	(128 * 1024)
+#define PIPELINE_TURNS	20
 
 static void live(struct actor *actor, unsigned int nr_steps);
 
@@ -111,20 +113,27 @@ static void live_forked(struct actor *child, unsigned int steps)
 	live(child, steps);
 }
 
+/* Returns twice. In the child, self.child is 0. */
+static void fork_as(const struct actor *actor, const struct actor *child)
+{
+	hold_seat(actor);
+	announce(WILL_FORK, actor->task, child->task);
+	self.child = fork();
+	if (self.child < 0)
+		err(1, "fork");
+	if (self.child)
+		release_seat(actor->task);
+}
+
 static void fork_child(struct actor *actor, unsigned int steps)
 {
 	struct actor child = offspring(actor, child_task(actor));
 
 	if (!child.task)
 		return;
-	hold_seat(actor);
-	announce(WILL_FORK, actor->task, child.task);
-	self.child = fork();
-	if (self.child < 0)
-		err(1, "fork");
+	fork_as(actor, &child);
 	if (!self.child)
 		live_forked(&child, steps);
-	release_seat(actor->task);
 }
 
 static void step_fork(struct actor *actor)
@@ -132,16 +141,47 @@ static void step_fork(struct actor *actor)
 	fork_child(actor, draw(actor, 2) ? draw(actor, LIFE_STEPS) : 0);
 }
 
-static void exec_self(const struct actor *actor, unsigned int nr_threads)
+static void pass_turn(const struct actor *actor, int socket)
 {
+	char byte = 0;
+
+	must(write(socket, &byte, 1) == 1 && read(socket, &byte, 1) == 1, "passing a turn");
+	announce(RUNS, actor->task, 0);
+}
+
+/* Two processes take turns on one CPU, as in a pipeline. A domain saves these barriers. */
+static void step_pipeline(struct actor *actor)
+{
+	struct actor child = offspring(actor, child_task(actor));
+	int sockets[2];
+
+	if (!child.task)
+		return;
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets))
+		err(1, "socketpair");
+	move_to_cpu(sched_getcpu());
+
+	fork_as(actor, &child);
+	for (int i = 0; i < PIPELINE_TURNS; i++)
+		pass_turn(self.child ? actor : &child, sockets[!self.child]);
+	if (!self.child)
+		_exit(0);
+	close(sockets[0]);
+	close(sockets[1]);
+}
+
+static void exec_self(struct actor *actor, unsigned int nr_threads)
+{
+	enum exec_kind kind;
+	const char *program = draw_program(actor, &kind);
 	char task[8];
 
 	world->over_exec[actor->task].actor = *actor;
 	world->over_exec[actor->task].process = self;
 	world->over_exec[actor->task].process.nr_threads = nr_threads;
 	snprintf(task, sizeof(task), "%u", actor->task);
-	announce(WILL_EXEC, actor->task, 0);
-	execl("/bin/stress", "stress", "-E", task, NULL);
+	announce(WILL_EXEC, actor->task, kind);
+	execl(program, "stress", "-E", task, NULL);
 	must(false, "exec");
 	_exit(1);
 }
@@ -177,10 +217,10 @@ static void step_exec(struct actor *actor)
 /* This takes the parent out of its cgroup's domain too, while its other threads run. */
 static void ask_after_vfork(struct actor *child)
 {
-	if (world->cgroups)
+	if (in_cgroups())
 		announce(WILL_QUIT_DOMAIN, child->task, 0);
 	must(!set_speculation(PR_SPEC_DISABLE), "asking after vfork");
-	if (world->cgroups)
+	if (in_cgroups())
 		announce(HAS_CHANGED, child->task, 0);
 	child->revocable = world->standard_flags;
 	announce_flags(child);
@@ -188,13 +228,16 @@ static void ask_after_vfork(struct actor *child)
 
 static void *vfork_child(void *data)
 {
+	static const unsigned int ask_odds[NR_LOADS] = { 2, 6, 20 };
 	struct actor *child = data;
 
 	announce(RUNS, child->task, 0);
 	count("vforks");
-	if (!self.launched && draw(child, world->cgroups ? 6 : 2) == 1)
+	if (!self.launched && draw(child, ask_odds[world->load]) == 1)
 		ask_after_vfork(child);
-	if (draw(child, 2))
+	if (world->load == AUTOMATIC && !draw(child, 4))
+		step_quit_automatic(child);
+	if (draw(child, world->load == AUTOMATIC ? 4 : 2))
 		exec_self(child, 0);
 	_exit(0);
 }
@@ -215,6 +258,60 @@ static void step_vfork(struct actor *actor)
 		err(1, "vfork");
 	self.child = pid;
 	release_seat(actor->task);
+}
+
+static void *spawned_child(void *data)
+{
+	struct actor *child = data;
+
+	announce(RUNS, child->task, 0);
+	exec_self(child, 0);
+	return NULL;
+}
+
+/* The parent resumes, and moves its child, while that is still in the midst of its exec. */
+static void step_spawn_and_move(struct actor *actor)
+{
+	struct actor child = offspring(actor, child_task(actor));
+
+	if (!child.task || !try_hold_seat(child.task))
+		return;
+	hold_seat(actor);
+	if (try_begin_change()) {
+		announce(WILL_VFORK, actor->task, child.task);
+		self.child = clone_into(-1, true, spawned_child, &child);
+		if (self.child < 0)
+			errx(1, "clone3 has failed");
+		move_task(actor, child.task, self.child, draw(actor, ANNOUNCED_CGROUPS));
+		end_change();
+		count("spawn_moves");
+	}
+	release_seat(actor->task);
+	release_seat(child.task);
+}
+
+static int sharing_child(void *child)
+{
+	vfork_child(child);
+	return 0;
+}
+
+/* CLONE_VM alone. The child borrows this thread's errno, so the thread waits for it. */
+static void step_share(struct actor *actor)
+{
+	static _Alignas(16) char stack[THREAD_STACK];
+	struct actor child = offspring(actor, child_task(actor));
+
+	if (!child.task)
+		return;
+	hold_seat(actor);
+	announce(WILL_VFORK, actor->task, child.task);
+	self.child = clone(sharing_child, stack + sizeof(stack), CLONE_VM | SIGCHLD, &child);
+	if (self.child < 0)
+		err(1, "clone");
+	reap(actor, 0);
+	release_seat(actor->task);
+	count("sharers");
 }
 
 static void *cloned_child(void *child)
@@ -262,33 +359,36 @@ static void step_vfork_into(struct actor *actor)
 
 /* Any request ends the membership of cgroup domains for good, so with cgroups they are rare. */
 static const struct step {
-	unsigned int weight[2];		/* without and with cgroups */
+	unsigned int weight[NR_LOADS];
 	void (*take)(struct actor *actor);
 	bool locked;			/* concerns the whole process */
 } steps[] = {
-	{ { 100, 350 },	step_work },
-	{ { 100, 200 },	step_yield },
-	{ { 40, 80 },	step_sleep },
-	{ { 20, 40 },	step_migrate },
-	{ { 16, 2 },	step_ask },
-	{ { 40, 10 },	step_unask },
-	{ { 4, 1 },	step_add },
-	{ { 20, 10 },	step_check,		true },
-	{ { 24, 80 },	step_thread,		true },
-	{ { 10, 25 },	step_fork,		true },
-	{ { 3, 6 },	step_vfork,		true },
-	{ { 2, 8 },	step_exec,		true },
-	{ { 10, 0 },	step_found,		true },
-	{ { 2, 2 },	step_quit,		true },
-	{ { 6, 0 },	step_drop_privilege,	true },
-	{ { 2, 1 },	step_force,		true },
-	{ { 2, 1 },	step_filter,		true },
-	{ { 4, 0 },	step_lenient_sync,	true },
-	{ { 3, 1 },	step_sync,		true },
-	{ { 0, 150 },	step_await_change },
-	{ { 0, 8 },	step_stay,		true },
-	{ { 0, 8 },	step_clone_into,	true },
-	{ { 0, 6 },	step_vfork_into,	true },
+	{ { 100, 350, 200 },	step_work },
+	{ { 100, 200, 200 },	step_yield },
+	{ { 40, 80, 80 },	step_sleep },
+	{ { 20, 40, 30 },	step_migrate },
+	{ { 16, 2, 1 },		step_ask },
+	{ { 40, 10, 4 },	step_unask },
+	{ { 4, 1, 1 },		step_add },
+	{ { 20, 10, 10 },	step_check,		true },
+	{ { 24, 80, 40 },	step_thread,		true },
+	{ { 10, 25, 40 },	step_fork,		true },
+	{ { 3, 6, 10 },		step_vfork,		true },
+	{ { 2, 8, 16 },		step_exec,		true },
+	{ { 10, 0, 0 },		step_found,		true },
+	{ { 2, 2, 1 },		step_quit,		true },
+	{ { 6, 0, 0 },		step_drop_privilege,	true },
+	{ { 2, 1, 1 },		step_force,		true },
+	{ { 2, 1, 1 },		step_filter,		true },
+	{ { 4, 0, 0 },		step_lenient_sync,	true },
+	{ { 3, 1, 1 },		step_sync,		true },
+	{ { 0, 150, 60 },	step_await_change },
+	{ { 0, 8, 24 },		step_quit_automatic,	true },
+	{ { 0, 8, 8 },		step_clone_into,	true },
+	{ { 0, 6, 8 },		step_vfork_into,	true },
+	{ { 0, 0, 10 },		step_spawn_and_move,	true },
+	{ { 0, 0, 6 },		step_share,		true },
+	{ { 0, 0, 12 },		step_pipeline,		true },
 	{ }
 };
 
@@ -298,10 +398,10 @@ static void take_step(struct actor *actor)
 	unsigned int lot = 0;
 
 	for (step = steps; step->take; step++)
-		lot += step->weight[world->cgroups];
+		lot += step->weight[world->load];
 	lot = draw(actor, lot);
-	for (step = steps; lot >= step->weight[world->cgroups]; step++)
-		lot -= step->weight[world->cgroups];
+	for (step = steps; lot >= step->weight[world->load]; step++)
+		lot -= step->weight[world->load];
 
 	if (step->locked && !try_lock())
 		return;
@@ -315,7 +415,7 @@ static void take_step(struct actor *actor)
 static void live(struct actor *actor, unsigned int nr_steps)
 {
 	/* A domain can only be founded before the first thread. */
-	if (nr_steps && !world->cgroups && try_lock()) {
+	if (nr_steps && !in_cgroups() && try_lock()) {
 		if (!self.in_domain && draw(actor, 3))
 			step_found(actor);
 		unlock();
@@ -336,10 +436,13 @@ static void live(struct actor *actor, unsigned int nr_steps)
 /* Flags are inherited for good, so a founder without any starts each life afresh. */
 void run_family(struct actor founder, long lives, long bare_forks)
 {
-	announce(IS_NEW, founder.task, 0);
+	/* Root can read any program. */
+	if (world->load == AUTOMATIC && founder.task / FAMILY_TASKS % 2)
+		must(!set_user(NOBODY), "setuid");
+	announce_new(&founder);
 	announce_flags(&founder);
 	while (lives--) {
-		if (world->cgroups)
+		if (in_cgroups())
 			clone_child(&founder, draw(&founder, 6));
 		else
 			fork_child(&founder, LIFE_STEPS);
