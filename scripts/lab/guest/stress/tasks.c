@@ -7,7 +7,7 @@
 #include "stress.h"
 
 #define THREAD_STACK	(128 * 1024)
-#define PIPELINE_TURNS	20
+#define PIPELINE_TURNS	6
 
 static void live(struct actor *actor, unsigned int nr_steps);
 
@@ -388,7 +388,7 @@ static const struct step {
 	{ { 0, 6, 8 },		step_vfork_into,	true },
 	{ { 0, 0, 10 },		step_spawn_and_move,	true },
 	{ { 0, 0, 6 },		step_share,		true },
-	{ { 0, 0, 12 },		step_pipeline,		true },
+	{ { 0, 0, 50 },		step_pipeline,		true },
 	{ }
 };
 
