@@ -4,7 +4,7 @@
 
 DEBIAN_DIR=$LAB_ROOT/scripts/lab/debian
 
-for part in disk machine guide loads; do
+for part in disk machine guide loads host; do
 	# shellcheck source=/dev/null
 	. "$DEBIAN_DIR/$part.sh"
 done
@@ -37,13 +37,14 @@ debian_close()
 	rm disk.img
 }
 
-# debian_programs ARCH: puts count-window, ibpbctl and its directory of the tree into root/.
+# debian_programs ARCH: puts count-window, the jobs, ibpbctl and its directory of the tree into root/.
 debian_programs()
 {
 	local guest=$LAB_ROOT/scripts/lab/guest
 
 	arch_need "$1"
 	mkdir -p root/usr/src
+	install -D -t root/usr/lib/lab "$DEBIAN_DIR"/jobs/*
 	cp -r "$PATCHED_TREE/files/tools/ibpbctl" root/usr/src
 	rootfs_part "ibpbctl-$1-$(tree_digest "$PATCHED_TREE" '^tools/ibpbctl/|/uapi/')" \
 		tools_ibpbctl "$1" | cpio --quiet -i -d -D root/usr

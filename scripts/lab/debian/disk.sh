@@ -3,7 +3,7 @@
 # The Debian guest's disk: Debian's packages, the files of root/, and one boot to finish it.
 
 DEBIAN_PACKAGES_X86=(systemd-sysv udev dbus libpam-systemd openssh-server cron sudo procps
-	postgresql nginx php-fpm php-pgsql redis-server crun jq)
+	postgresql nginx php-fpm php-pgsql redis-server crun jq at dropbear make gcc libc6-dev)
 # These are only unpacked, because dpkg would take many minutes under emulation.
 DEBIAN_PACKAGES_ARM64=(base-files base-passwd bash coreutils dash findutils grep libc-bin mount sed
 	util-linux systemd-sysv openssh-server cron postgresql)

@@ -17,6 +17,8 @@ install -D -m 600 ../key.pub root/.ssh/authorized_keys
 echo guest >etc/hostname
 echo '127.0.0.1 localhost guest' >etc/hosts
 : >etc/resolv.conf
+# sshd has port 22.
+[ ! -e etc/default/dropbear ] || echo DROPBEAR_PORT=127.0.0.1:2222 >etc/default/dropbear
 
 # Where the packages are only unpacked: enough for sshd to start.
 if [ ! -e etc/passwd ]; then

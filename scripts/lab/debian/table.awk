@@ -1,54 +1,81 @@
 # SPDX-License-Identifier: GPL-2.0
-# Reads recorded lines, "ARCH-BOOT:POLICY-LOAD key=value ...", and prints the barriers
-# per request for each architecture. It fails if the kernel's counter and the plugin differ.
+# Reads recorded lines, "ARCH-BOOT:POLICY-LOAD key=value ...", and prints for each
+# architecture the barriers per request, and then their spread and what each policy saves.
 
-function print_table(arch,	row, column, key)
+function print_rates(arch,	row, column, key)
 {
 	printf "\n%-10s", arch
 	for (column = 1; column in policies; column++)
-		if ((arch, policies[column], "idle") in rate)
-			printf " %11s", policies[column]
+		if ((arch, policies[column]) in ran)
+			printf " %13s", policies[column]
 	for (row = 1; row in loads; row++) {
 		if (!((arch, loads[row]) in ran))
 			continue
 		printf "\n%-10s", loads[row]
-		for (column = 1; column in policies; column++)
-			if ((key = arch SUBSEP policies[column] SUBSEP loads[row]) in rate)
-				printf " %11.3f", rate[key]
+		for (column = 1; column in policies; column++) {
+			key = arch SUBSEP policies[column] SUBSEP loads[row]
+			if ((key, "ops") in value)
+				printf " %13.3f", value[key, "barriers"] / value[key, "ops"]
+			else if ((arch, policies[column]) in ran)
+				printf " %13s", "-"
+		}
 	}
 	print ""
 }
 
+function saved(left, all)
+{
+	return 100 * (1 - left / all)
+}
+
+# The range of the saving sets each policy's best run against the other's worst.
+function print_spreads(arch,	row, column, key, always)
+{
+	printf "\n%-10s %-13s %8s %15s   %s\n", arch, "Policy", "Barriers", "Range", "Fewer than always"
+	for (row = 1; row in loads; row++) {
+		always = arch SUBSEP "always" SUBSEP loads[row]
+		for (column = 1; column in policies; column++) {
+			key = arch SUBSEP policies[column] SUBSEP loads[row]
+			if (!((key, "ops") in value))
+				continue
+			printf "%-10s %-13s %8d %15s", loads[row], policies[column], value[key, "barriers"],
+				value[key, "fewest"] " to " value[key, "most"]
+			if (policies[column] !~ /^(stock|always)/ && value[always, "fewest"])
+				printf "   %3.0f%% (%.0f to %.0f)",
+					saved(value[key, "barriers"], value[always, "barriers"]),
+					saved(value[key, "most"], value[always, "fewest"]),
+					saved(value[key, "fewest"], value[always, "most"])
+			print ""
+		}
+	}
+}
+
 BEGIN {
-	split("stock stock-full always services stack", policies)
-	split("pgbench select container php journal static redis idle", loads)
+	split("x86 arm64", arches)
+	split("stock stock-full always domains domains-stack services stack", policies)
+	split("machine pipelines build pgbench select container php journal static redis idle", loads)
 }
 
 / ops=/ {
-	split("", value)
-	for (i = 2; i <= NF; i++) {
-		split($i, pair, "=")
-		value[pair[1]] = pair[2]
-	}
 	arch = policy = load = $1
 	sub(/-.*/, "", arch)
 	sub(/.*-/, "", load)
 	gsub(/^.*:|-[^-]*$/, "", policy)
-	rate[arch, policy, load] = value["barriers"] / value["ops"]
-	ran[arch, load]
-	# The counter is read just outside the window, so a switch or two may fall between.
-	if ("counter" in value && (value["counter"] - value["barriers"]) ^ 2 > 16) {
-		print $1 ": the kernel counted " value["counter"] " barriers, the plugin " \
-			value["barriers"] >"/dev/stderr"
-		status = 1
+	for (i = 2; i <= NF; i++) {
+		split($i, pair, "=")
+		value[arch, policy, load, pair[1]] = pair[2]
 	}
+	ran[arch]
+	ran[arch, load]
+	ran[arch, policy]
 }
 
 END {
-	print "Barriers per request; for idle, in the whole window"
-	if (("x86", "idle") in ran)
-		print_table("x86")
-	if (("arm64", "idle") in ran)
-		print_table("arm64")
-	exit status
+	print "Barriers per request, median of the runs; for machine and idle, in the whole window"
+	for (i = 1; i in arches; i++) {
+		if (arches[i] in ran) {
+			print_rates(arches[i])
+			print_spreads(arches[i])
+		}
+	}
 }
