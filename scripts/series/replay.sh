@@ -125,7 +125,8 @@ replay_continue()
 	while [ -d .git/rebase-merge ]; do
 		[ -z "$(git ls-files --unmerged)" ] || return
 		steps=$(<.git/rebase-merge/done)
-		GIT_EDITOR=true git rebase --continue >.git/rebase.log 2>&1 && continue
+		# In a session of its own: git would skip a step that Ctrl-C has cut short.
+		GIT_EDITOR=true setsid --wait git rebase --continue >.git/rebase.log 2>&1 && continue
 		[[ $(<.git/rebase-merge/done) != "$steps" && $(tail -n 1 .git/rebase-merge/done) != exec* ]] || return
 	done
 }

@@ -7,6 +7,10 @@ series_default_base=6.12
 
 # A caller's GIT_DIR or GIT_INDEX_FILE would point git at the wrong tree.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR
+# It wins over any option, and would change the context of every patch.
+unset GIT_DIFF_OPTS
+# The scripts change their directory.
+[ -z "${TMPDIR:-}" ] || TMPDIR=$(realpath -m -- "$TMPDIR")
 
 series_die()
 {
