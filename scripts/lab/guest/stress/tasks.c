@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A task's life: the steps that it draws, and those that create, move and replace tasks. */
 #include <pthread.h>
+#include <stdalign.h>
 #include <sys/socket.h>
 
 #include "../../../../selftests/ibpb/clone_into.h"
@@ -299,7 +300,7 @@ static int sharing_child(void *child)
 /* CLONE_VM alone. The child borrows this thread's errno, so the thread waits for it. */
 static void step_share(struct actor *actor)
 {
-	static _Alignas(16) char stack[THREAD_STACK];
+	static alignas(16) char stack[THREAD_STACK];
 	struct actor child = offspring(actor, child_task(actor));
 
 	if (!child.task)
