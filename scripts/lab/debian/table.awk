@@ -2,6 +2,7 @@
 # Reads recorded lines, "ARCH-BOOT:POLICY-LOAD key=value ...", and prints for each
 # architecture the barriers per request, and then their spread and what each policy saves.
 
+# Runs differ by a tenth, which supports two digits.
 function print_rates(arch,	row, column, key)
 {
 	printf "\n%-10s", arch
@@ -15,7 +16,7 @@ function print_rates(arch,	row, column, key)
 		for (column = 1; column in policies; column++) {
 			key = arch SUBSEP policies[column] SUBSEP loads[row]
 			if ((key, "ops") in value)
-				printf " %13.3f", value[key, "barriers"] / value[key, "ops"]
+				printf " %13s", sprintf("%.2g", value[key, "barriers"] / value[key, "ops"]) + 0
 			else if ((arch, policies[column]) in ran)
 				printf " %13s", "-"
 		}
@@ -23,9 +24,11 @@ function print_rates(arch,	row, column, key)
 	print ""
 }
 
-function saved(left, all)
+# In whole percent, unless that would round up to 100.
+function saved(left, all,	percent)
 {
-	return 100 * (1 - left / all)
+	percent = 100 * (1 - left / all)
+	return sprintf(percent < 99.5 ? "%.0f" : "%.1f", percent)
 }
 
 # The range of the saving sets each policy's best run against the other's worst.
@@ -41,7 +44,7 @@ function print_spreads(arch,	row, column, key, always)
 			printf "%-10s %-13s %8d %15s", loads[row], policies[column], value[key, "barriers"],
 				value[key, "fewest"] " to " value[key, "most"]
 			if (policies[column] !~ /^(stock|always)/ && value[always, "fewest"])
-				printf "   %3.0f%% (%.0f to %.0f)",
+				printf "   %4s%% (%s to %s)",
 					saved(value[key, "barriers"], value[always, "barriers"]),
 					saved(value[key, "most"], value[always, "fewest"]),
 					saved(value[key, "fewest"], value[always, "most"])
