@@ -12,12 +12,14 @@ TEST_GEN_PROGS += domain_test
 TEST_GEN_PROGS += domain_exec_test
 TEST_GEN_PROGS += cgroup_test
 TEST_GEN_PROGS += cgroup_domain_test
+TEST_GEN_PROGS += auto_domain_test
+TEST_GEN_PROGS += stibp_test
 TEST_GEN_PROGS_EXTENDED += exec_peer
 
 HELPERS += action.c cmdline.c files.c machine.c meter.c mode.c parts.c peer.c
 HELPERS += flags.c
 HELPERS += domain.c
-HELPERS += cgroup.c
+HELPERS += cgroup.c members.c
 LOCAL_HDRS += $(wildcard *.h)
 EXTRA_CLEAN = $(HELPER_OBJS)
 

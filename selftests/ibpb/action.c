@@ -6,6 +6,7 @@
 #include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/fsuid.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
@@ -139,6 +140,18 @@ int act(enum action action)
 		return drop_capabilities();
 	case CREATE_VM:
 		return create_vm();
+	case GET_DUMPABLE:
+		return try_prctl(PR_GET_DUMPABLE, 0, 0, 0, 0);
+	case KEEP_SECUREBITS:
+		return try_prctl(PR_SET_KEEPCAPS, 0, 0, 0, 0);
+	case NEW_SESSION:
+		return setsid() < 0 ? -errno : 0;
+	case CHANGE_ROOT:
+		return result(chroot("/"));
+	case UNSHARE_MOUNTS:
+		return result(unshare(CLONE_NEWNS));
+	case UNSHARE_USERS:
+		return result(unshare(CLONE_NEWUSER));
 	}
 	return -EINVAL;
 }

@@ -41,6 +41,12 @@ enum action {
 	GET_TID,
 	DROP_CAPABILITIES,
 	CREATE_VM,
+	GET_DUMPABLE,
+	KEEP_SECUREBITS,
+	NEW_SESSION,
+	CHANGE_ROOT,
+	UNSHARE_MOUNTS,
+	UNSHARE_USERS,
 };
 
 /* These return the system call's result, or -errno. */

@@ -166,10 +166,13 @@ const char *sandbox_open(struct sandbox *box)
 		return "needs a root cgroup whose cgroup.ibpb is none";
 
 	snprintf(box->name, sizeof(box->name), "ibpb-test-%d", getpid());
-	box->top = cgroup_make(box->root, box->name);
-	if (box->top < 0)
+	box->base = cgroup_make(box->root, box->name);
+	if (box->base < 0)
 		return "needs to create a cgroup";
 
+	/* This hides the auto-domains that ibpb=domains implies. */
+	set_words(box->base, "no-domain");
+	box->top = cgroup_make(box->base, "top");
 	box->a = cgroup_make(box->top, "a");
 	box->b = cgroup_make(box->top, "b");
 	box->a1 = cgroup_make(box->a, "1");
@@ -183,7 +186,7 @@ const char *sandbox_open(struct sandbox *box)
 bool sandbox_close(struct sandbox *box)
 {
 	/* A test that is skipped has none. */
-	if (box->top <= 0)
+	if (box->base <= 0)
 		return true;
 
 	meter_close(&box->meter);

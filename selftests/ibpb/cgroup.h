@@ -13,13 +13,14 @@
  */
 struct sandbox {
 	int root;
-	int top;		/* a child of the root */
+	int base;		/* a child of the root, with no-domain */
+	int top;		/* its child */
 	int a, b;		/* children of @top */
 	int a1, a2;		/* children of @a */
-	char name[32];		/* of @top */
+	char name[32];		/* of @base */
 	int program;		/* exec_peer */
 	struct meter meter;
-	struct peer peers[6];
+	struct peer peers[8];
 	unsigned int nr_peers;
 };
 

@@ -21,59 +21,8 @@
 #include "cgroup.h"
 #include "files.h"
 #include "flags.h"
-#include "machine.h"
+#include "members.h"
 #include "uapi.h"
-
-static struct sandbox box;
-
-static bool is_in(struct peer *peer)
-{
-	return has_flags(peer, CGROUP_BOTH_WAYS | PR_IBPB_CGROUP_DOMAIN);
-}
-
-/* In no cgroup's domain, whatever it has requested for itself. */
-static bool is_out(struct peer *peer)
-{
-	int own = peer_act(peer, IBPB_GET) & (BOTH_WAYS | PR_IBPB_IN_DOMAIN);
-
-	return has_flags(peer, CGROUP_BOTH_WAYS | own);
-}
-
-static bool together(struct peer *first, struct peer *second)
-{
-	return is_in(first) && is_in(second) && has_rate(&box, first, second, NO_BARRIER);
-}
-
-static bool in_two_domains(struct peer *first, struct peer *second)
-{
-	return is_in(first) && is_in(second) && has_rate(&box, first, second, EVERY_SWITCH);
-}
-
-/* @peer is out, and shares no identity with @other. */
-static bool alone(struct peer *peer, struct peer *other)
-{
-	return is_out(peer) && has_rate(&box, peer, other, EVERY_SWITCH);
-}
-
-static struct peer *fork_from(struct peer *parent)
-{
-	return spawn(&box, parent, BY_FORK, SAME_CGROUP);
-}
-
-static struct peer *thread_of(struct peer *peer)
-{
-	return spawn(&box, peer, BY_THREAD, SAME_CGROUP);
-}
-
-static bool execs(struct peer *peer)
-{
-	return !peer_exec(peer, box.program);
-}
-
-static bool move(struct peer *peer, int cgroup)
-{
-	return !cgroup_move(cgroup, "cgroup.procs", peer);
-}
 
 /* Clears the word and sets it again, which creates another domain. */
 static bool renew_domain(int cgroup)
@@ -151,6 +100,23 @@ TEST_F(domain, survives_a_second_write)
 	ASSERT_TRUE(set_words(box.a, "domain enter"));
 	ASSERT_TRUE(set_words(box.top, "enter leave domain"));
 	EXPECT_TRUE(together(moved, self->member));
+}
+
+TEST_F(domain, number_lasts_as_long_as_the_word)
+{
+	unsigned long long number = domain_number(self->member);
+	struct peer *own = fork_from(self->member);
+
+	ASSERT_TRUE(set_words(box.a, "domain child-domains"));
+	ASSERT_TRUE(execs(self->member));
+	EXPECT_EQ(number, domain_number(self->member));
+
+	peer_act(own, NEW_DOMAIN);
+	EXPECT_TRUE(have_two_numbers(own, self->member));
+
+	ASSERT_TRUE(renew_domain(box.a));
+	EXPECT_TRUE(is_in(self->member));
+	EXPECT_TRUE(!number || number != domain_number(self->member));
 }
 
 TEST_F(domain, ends_with_its_word)
@@ -427,7 +393,7 @@ TEST_F(domain, member_stays)
 
 TEST_F(domain, filter_opts_out_only_where_it_is_a_request)
 {
-	bool requests = machine.mode == MODE_SECCOMP || machine.prctl_mode == MODE_SECCOMP;
+	bool requests = filter_is_a_request();
 	struct peer *plain = fork_from(self->member), *synced = fork_from(self->member);
 
 	ASSERT_EQ(0, peer_act(plain, FILTER));
@@ -581,13 +547,17 @@ FIXTURE_TEARDOWN(privileged)
 	EXPECT_TRUE(sandbox_close(&box));
 }
 
+static bool give_to(uid_t owner, int cgroup)
+{
+	return !fchownat(cgroup, "cgroup.procs", owner, owner, 0);
+}
+
 /* As the owner of a delegated subtree would. */
 static bool owner_moves(struct peer *peer, int cgroup)
 {
 	bool moved;
 
-	if (fchownat(box.a, "cgroup.procs", NOBODY, NOBODY, 0) ||
-	    fchownat(cgroup, "cgroup.procs", NOBODY, NOBODY, 0) || act(CHANGE_EUID))
+	if (!give_to(NOBODY, box.a) || !give_to(NOBODY, cgroup) || act(CHANGE_EUID))
 		return false;
 
 	moved = move(peer, cgroup);
@@ -606,10 +576,67 @@ TEST_F(privileged, is_out_until_the_administrator_moves_it)
 	ASSERT_TRUE(execs(child));
 	EXPECT_TRUE(alone(child, self->member));
 
+	ASSERT_TRUE(give_to(0, box.a));
 	ASSERT_TRUE(move(child, box.a2));
 	EXPECT_TRUE(is_out(child));
 	ASSERT_TRUE(execs(child));
 	EXPECT_TRUE(together(child, self->member));
+}
+
+/* A service manager makes such a move for any user who asks. */
+TEST_F(privileged, stays_out_when_moved_into_a_delegated_subtree)
+{
+	const struct {
+		int cgroup;
+		uid_t owner;
+		mode_t mode;
+	} delegations[] = {
+		{ box.a1, NOBODY, 0644 },
+		{ box.a, NOBODY, 0644 },
+		{ box.a1, 0, 0664 },
+		{ box.top, 0, 0646 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(delegations); i++) {
+		struct peer *child = fork_from(self->peer);
+		int cgroup = delegations[i].cgroup;
+
+		ASSERT_TRUE(give_to(delegations[i].owner, cgroup));
+		ASSERT_EQ(0, fchmodat(cgroup, "cgroup.procs", delegations[i].mode, 0));
+		ASSERT_TRUE(move(child, box.a1));
+		ASSERT_TRUE(execs(child));
+		EXPECT_TRUE(alone(child, self->member))
+			TH_LOG("with delegation %zu", i);
+
+		ASSERT_TRUE(give_to(0, cgroup));
+		ASSERT_EQ(0, fchmodat(cgroup, "cgroup.procs", 0644, 0));
+	}
+}
+
+/* Nor can that user have it moved somewhere else first. */
+TEST_F(privileged, stays_out_when_moved_there_in_a_second_step)
+{
+	struct peer *ordinary = fork_from(self->member), *child;
+
+	ASSERT_TRUE(give_to(NOBODY, box.a1));
+	ASSERT_TRUE(move(self->peer, box.b));
+	child = fork_from(self->peer);
+	ASSERT_TRUE(move(child, box.a1));
+	ASSERT_TRUE(execs(child));
+	EXPECT_TRUE(alone(child, self->member));
+
+	/* Or have it join the domain there. */
+	ASSERT_TRUE(move(self->peer, box.a2));
+	ASSERT_TRUE(execs(self->peer));
+	EXPECT_TRUE(together(self->peer, self->member));
+	ASSERT_TRUE(move(self->peer, box.a1));
+	EXPECT_TRUE(alone(self->peer, self->member));
+
+	/* The same moves do not keep out a process that has gained nothing. */
+	ASSERT_TRUE(move(ordinary, box.b));
+	ASSERT_TRUE(move(ordinary, box.a1));
+	ASSERT_TRUE(execs(ordinary));
+	EXPECT_TRUE(together(ordinary, self->member));
 }
 
 /* A container that is started by sudo gets in. Its owner's clone does not. */
@@ -627,8 +654,7 @@ TEST_F(domain, only_the_administrator_clones_the_privileged_in)
 	EXPECT_TRUE(together(child, self->member));
 	EXPECT_TRUE(is_out(sudo));
 
-	ASSERT_EQ(0, fchownat(box.a, "cgroup.procs", NOBODY, NOBODY, 0));
-	ASSERT_EQ(0, fchownat(box.a1, "cgroup.procs", NOBODY, NOBODY, 0));
+	ASSERT_TRUE(give_to(NOBODY, box.a) && give_to(NOBODY, box.a1));
 	ASSERT_EQ(0, peer_act(sudo, DROP_ROOT));
 	child = spawn(&box, sudo, BY_FORK, box.a1);
 	ASSERT_TRUE(execs(child));

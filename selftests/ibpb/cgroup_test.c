@@ -58,6 +58,8 @@ TEST_F(cgroup, write_replaces_all_words)
 		{ "child-domains", "child-domains\n" },
 		{ " child-domains, domain  leave,,enter ", "enter leave domain child-domains\n" },
 		{ "no-domain child-domains", "child-domains no-domain\n" },
+		{ "auto-domains", "auto-domains\n" },
+		{ "auto-domains,child-domains leave", "leave child-domains auto-domains\n" },
 		{ "enter enter", "enter\n" },
 		{ "no-domain", "no-domain\n" },
 		{ "none", "none\n" },
@@ -79,6 +81,8 @@ TEST_F(cgroup, bad_words_change_nothing)
 		"\n", " , ", "1", "Enter", "ente", "enters", "enterleave", "enter;leave",
 		"+enter", "enter bogus", "bogus enter", "child-domain", "child_domains",
 		"none enter", "domain,none", "domain no-domain", "no-domain leave domain",
+		"auto", "auto-domain", "domains", "auto-domains none", "auto-domains domain",
+		"no-domain auto-domains", "STIBP", "stibp none", "stibp domain no-domain",
 	};
 	struct peer *peer = spawn(&box, NULL, BY_FORK, box.top);
 

@@ -6,22 +6,20 @@
 #include <errno.h>
 #include <linux/sched.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 /*
  * Runs @child(@arg) in a new process, which is in @cgroup unless that is negative.
- * Returns its PID, or -errno.
+ * @flags are more CLONE_* flags. Returns its PID, or -errno.
  *
  * A vfork() child shares the stack, and so must not return from the function that
  * makes the system call. That rules out syscall().
  */
-static inline long clone_into(int cgroup, bool vfork, void *(*child)(void *), void *arg)
+static inline long clone_into(int cgroup, unsigned int flags, void *(*child)(void *), void *arg)
 {
 	struct clone_args args = {
-		.flags = (vfork ? CLONE_VM | CLONE_VFORK : 0) |
-			 (cgroup < 0 ? 0 : CLONE_INTO_CGROUP),
+		.flags = flags | (cgroup < 0 ? 0 : CLONE_INTO_CGROUP),
 		.exit_signal = SIGCHLD,
 		.cgroup = cgroup < 0 ? 0 : cgroup,
 	};

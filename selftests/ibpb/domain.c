@@ -20,7 +20,8 @@ const char *domain_test_begin(struct meter *meter)
 
 bool is_member(const struct meter *meter, struct peer *peer)
 {
-	return has_flags(peer, INSIDE) && meter_sees_cond(meter, peer, NO_BARRIER);
+	return has_flags(peer, INSIDE) && have_one_number(NULL, peer) &&
+	       meter_sees_cond(meter, peer, INSIDE_A_DOMAIN);
 }
 
 bool is_outsider(const struct meter *meter, struct peer *peer)

@@ -127,6 +127,20 @@ TEST_F(exec, program_stays_in_its_own_domain)
 	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, EVERY_SWITCH));
 }
 
+/* The launcher cannot speak for a guest. A VMM that has made the domain itself can. */
+TEST_F(exec, vmm_quits_only_a_launchers_domain)
+{
+	ASSERT_TRUE(launch(&self->peer, NEW_DOMAIN_KEEP, self->program));
+	if (peer_act(&self->peer, CREATE_VM))
+		SKIP(return, "needs to create a VM with /dev/kvm");
+	EXPECT_TRUE(is_outsider(&self->meter, &self->peer));
+	peer_stop(&self->peer);
+
+	peer_fork(&self->peer);
+	ASSERT_EQ(0, peer_act(&self->peer, CREATE_VM));
+	EXPECT_TRUE(is_member(&self->meter, &self->peer));
+}
+
 /* An exec is secure when the real and effective IDs differ. */
 TEST_F(exec, secure_exec_quits)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Trust domains: who is a member, who may create one, and every way to quit but exec. */
+#include <limits.h>
 #include <signal.h>
 #include <stddef.h>
 
@@ -51,7 +52,52 @@ TEST_F(domain, is_always_fresh)
 	ASSERT_EQ(0, peer_act(&self->peer, NEW_DOMAIN));
 
 	EXPECT_TRUE(has_flags(&self->peer, INSIDE));
+	EXPECT_TRUE(have_two_numbers(NULL, &self->peer));
 	EXPECT_TRUE(meter_sees_cond(&self->meter, &self->peer, EVERY_SWITCH));
+}
+
+/* Whether IBPB_Domain follows the line IBPB, and gives @number in plain decimal. */
+static bool status_gives(unsigned long long number)
+{
+	char status[8192], want[64];
+	const char *line;
+
+	read_file("/proc/self/status", status, sizeof(status));
+	snprintf(want, sizeof(want), "\nIBPB_Domain:\t%llu\n", number);
+	line = strstr(status, "\nIBPB:\t");
+	return line && starts_with(strchr(line + 1, '\n'), want);
+}
+
+/* It fits a shell's arithmetic, and does not count the processes that have been started. */
+TEST_F(domain, number_is_opaque)
+{
+	unsigned long long last = 0, number;
+
+	EXPECT_TRUE(status_gives(0));
+
+	for (int i = 0; i < 16; i++, last = number) {
+		ASSERT_EQ(0, act(NEW_DOMAIN));
+		number = domain_number(NULL);
+		EXPECT_TRUE(status_gives(number));
+		ASSERT_LE(number, LLONG_MAX);
+		EXPECT_EQ(is_conditional(machine.mode),
+			  llabs((long long)(number - last)) > 1 << 24);
+	}
+}
+
+TEST_F(domain, number_is_the_same_for_every_reader)
+{
+	unsigned long long number;
+
+	ASSERT_EQ(0, act(NEW_DOMAIN));
+	number = domain_number(NULL);
+	peer_fork(&self->peer);
+
+	ASSERT_EQ(0, act(DROP_ROOT));
+	if (!strcmp(status_field(self->peer.tid, "Pid"), "(missing)"))
+		SKIP(return, "needs a /proc without hidepid=");
+	EXPECT_EQ(number, domain_number(&self->peer));
+	EXPECT_TRUE(status_gives(0));
 }
 
 TEST_F(domain, creator_quits_like_any_member)

@@ -91,6 +91,7 @@ TEST(only_x86_needs_the_boot_option)
 	EXPECT_EQ(-ENXIO, act(NEW_DOMAIN));
 	EXPECT_EQ(-ENXIO, act(QUIT_DOMAIN));
 	EXPECT_STREQ("(missing)", status_field(getpid(), "IBPB"));
+	EXPECT_STREQ("(missing)", status_field(getpid(), "IBPB_Domain"));
 }
 
 FIXTURE(add)

@@ -122,6 +122,7 @@ static void find_mode(void)
 		option = machine.selected ?: guess_option();
 		machine.mode = option->mode;
 		machine.directions = option->directions;
+		machine.implied_flags = option->mode == MODE_DOMAINS ? CGROUP_BOTH_WAYS : 0;
 	}
 }
 
@@ -160,4 +161,7 @@ static void __attribute__((constructor)) machine_probe(void)
 	machine.prctl_mode = machine.mode;
 	if (machine.arch == ARCH_X86)
 		add_x86_user_modes();
+
+	/* The tests expect to start in no domain. This quits an automatic one, with no mark. */
+	act(KEEP_SECUREBITS);
 }

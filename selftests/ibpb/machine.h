@@ -24,6 +24,7 @@ struct machine {
 	enum mode mode;		/* in effect for the barrier */
 	enum mode prctl_mode;	/* of the standard prctl, which on x86 also controls STIBP */
 	int directions;		/* the flags that the standard prctl and seccomp set */
+	int implied_flags;	/* the PR_IBPB_CGROUP_* that the mode gives every task */
 	bool has_policy;	/* the kernel has CONFIG_IBPB_POLICY */
 	bool policy_in_use;	/* and uses it, which on x86 needs ibpb= */
 	cpu_set_t cpus;		/* those that the test may run on */

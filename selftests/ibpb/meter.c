@@ -79,7 +79,11 @@ static enum rate rate_in_this_mode(const struct meter *meter, enum rate conditio
 {
 	if (!meter->has_barrier)
 		return NO_BARRIER;
-	return is_conditional(machine.mode) ? conditional : EVERY_SWITCH;
+	if (!is_conditional(machine.mode))
+		return EVERY_SWITCH;
+	if (conditional == INSIDE_A_DOMAIN)
+		return NO_BARRIER;
+	return machine.implied_flags ? EVERY_SWITCH : conditional;
 }
 
 bool meter_sees_cond(const struct meter *meter, struct peer *peer, enum rate conditional)
@@ -154,7 +158,7 @@ const char *meter_open(struct meter *meter, int cpu)
 	cpu_set_t set;
 
 	if (is_conditional(machine.mode) && machine.policy_in_use &&
-	    act(IBPB_GET) & (CGROUP_BOTH_WAYS | PR_IBPB_CGROUP_DOMAIN))
+	    act(IBPB_GET) & (CGROUP_BOTH_WAYS | PR_IBPB_CGROUP_DOMAIN) & ~machine.implied_flags)
 		return "needs a cgroup that has no flags and no domain";
 
 	snprintf(path, sizeof(path), COUNTER_FILE, cpu);
@@ -170,6 +174,11 @@ const char *meter_open(struct meter *meter, int cpu)
 		ksft_perror("sched_setaffinity");
 		exit(KSFT_FAIL);
 	}
+
+	/* Flags from the command line are not reported then, but act where they can. */
+	if (machine.mode == MODE_OFF && machine.selected &&
+	    is_conditional(machine.selected->mode) && try_barrier(meter))
+		return "needs a barrier that works on every CPU, or no flags from boot";
 
 	meter->has_barrier = has_barrier(meter);
 	return NULL;

@@ -7,7 +7,13 @@
 struct peer;
 
 /* Barriers per 100 context switches. */
-enum rate { NO_BARRIER = 0, EVERY_OTHER_SWITCH = 50, EVERY_SWITCH = 100 };
+enum rate {
+	NO_BARRIER = 0,
+	EVERY_OTHER_SWITCH = 50,
+	EVERY_SWITCH = 100,
+	/* As a rate under ibpb=cond: no barrier, and not for a lack of flags. */
+	INSIDE_A_DOMAIN = -1,
+};
 
 /* Reads one CPU's ibpb_barriers. It keeps working after the test drops root. */
 struct meter {

@@ -7,6 +7,7 @@
 
 static const struct ibpb_option ibpb_options[] = {
 	{ "always", MODE_ALWAYS, BOTH_WAYS, "always-on" },
+	{ "domains", MODE_DOMAINS, BOTH_WAYS, "conditional (domains)" },
 	{ "off", MODE_OFF, 0, "disabled" },
 	{ "cond", MODE_COND, BOTH_WAYS, "conditional" },
 	{ "cond,enter", MODE_COND, PR_IBPB_ON_ENTER, "conditional (enter)" },
@@ -37,5 +38,5 @@ const struct ibpb_option *ibpb_option_for_value(const char *value)
 
 bool is_conditional(enum mode mode)
 {
-	return mode == MODE_COND || mode == MODE_SECCOMP;
+	return mode == MODE_COND || mode == MODE_SECCOMP || mode == MODE_DOMAINS;
 }

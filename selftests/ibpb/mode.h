@@ -10,6 +10,7 @@ enum mode {
 	MODE_ALWAYS,
 	MODE_COND,
 	MODE_SECCOMP,
+	MODE_DOMAINS,
 };
 
 /* One valid value of ibpb=. */

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <spawn.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -28,15 +29,31 @@ static void __noreturn die(const char *what)
 	exit(KSFT_FAIL);
 }
 
-static int exec_program(int program, int requests, int replies)
+static char *const *arguments(int requests, int replies)
 {
-	char in[16], out[16];
-	char *const argv[] = { "exec_peer", in, out, NULL };
+	static char in[16], out[16];
+	static char *const argv[] = { "exec_peer", in, out, NULL };
 
 	snprintf(in, sizeof(in), "%d", requests);
 	snprintf(out, sizeof(out), "%d", replies);
-	fexecve(program, argv, environ);
+	return argv;
+}
+
+static int exec_program(int program, int requests, int replies)
+{
+	fexecve(program, arguments(requests, replies), environ);
 	return -errno;
+}
+
+/* The child also resets its signal mask and its effective IDs, as a build tool's does. */
+static int spawn_program(int requests, int replies)
+{
+	posix_spawnattr_t attributes;
+
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_RESETIDS);
+	return -posix_spawn(NULL, "/proc/self/exe", NULL, &attributes,
+			    arguments(requests, replies), environ);
 }
 
 static void send_reply(int replies, int reply)
@@ -57,13 +74,20 @@ static void *spawned_main(void *arg)
 /* The child sends the reply, unless there is none. */
 static void spawn(struct peer *child, enum spawn how, int cgroup)
 {
+	static const unsigned int clone_flags[] = {
+		[BY_VFORK] = CLONE_VM | CLONE_VFORK,
+		[BY_FORK_INTO_USER_NS] = CLONE_NEWUSER,
+		[BY_VFORK_INTO_USER_NS] = CLONE_VM | CLONE_VFORK | CLONE_NEWUSER,
+	};
 	pthread_t thread;
 	long ret;
 
 	if (how == BY_THREAD)
 		ret = -pthread_create(&thread, NULL, spawned_main, child);
+	else if (how == BY_POSIX_SPAWN)
+		ret = spawn_program(child->requests[0], child->replies[1]);
 	else
-		ret = clone_into(cgroup, how == BY_VFORK, spawned_main, child);
+		ret = clone_into(cgroup, clone_flags[how], spawned_main, child);
 
 	if (ret < 0)
 		send_reply(child->replies[1], ret);

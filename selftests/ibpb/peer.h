@@ -28,7 +28,14 @@ void peer_stop(struct peer *peer);
 /* Returns what act() returned in the peer, or -EPIPE if the peer is gone. */
 int peer_act(struct peer *peer, enum action action);
 
-enum spawn { BY_FORK, BY_VFORK, BY_THREAD };
+enum spawn {
+	BY_FORK,
+	BY_VFORK,
+	BY_THREAD,
+	BY_FORK_INTO_USER_NS,
+	BY_VFORK_INTO_USER_NS,
+	BY_POSIX_SPAWN,		/* of the parent's program, which must be exec_peer */
+};
 
 #define SAME_CGROUP	(-1)
 

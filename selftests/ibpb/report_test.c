@@ -103,7 +103,7 @@ TEST(agrees_with_mode_file)
 	bool is_x86 = machine.arch == ARCH_X86;
 
 	if (!option) {
-		/* Only ibpb= has a seccomp or a direction to show in brackets. */
+		/* Only ibpb= has a mode or a direction to show in brackets. */
 		EXPECT_FALSE(!!strchr(machine.ibpb_field, '('));
 	} else if (is_x86) {
 		EXPECT_TRUE(!machine.ibpb_field[0] || !strcmp(option->report, machine.ibpb_field));
@@ -289,6 +289,10 @@ TEST(agrees_with_command_line)
 	bool is_x86 = machine.arch == ARCH_X86;
 
 	EXPECT_TRUE(agrees_with_bhb_option());
+
+	/* Without cgroups there are no automatic domains. */
+	if (option && option->mode == MODE_DOMAINS && access("/proc/self/cgroup", F_OK))
+		option = ibpb_option_for_value("always");
 
 	/* An unaffected x86 ignores nospectre_v2. */
 	if (machine.policy_in_use && machine.cmdline.v2_off && !is_x86)
