@@ -22,6 +22,7 @@ daemon-reload:) rm -rf /tmp/loaded && cp -r /etc/systemd/system /tmp/loaded ;;
 show:LoadState) if [ -e "$file" ]; then echo loaded; else echo not-found; fi ;;
 show:Id) printf '%s\n' "$unit" ;;
 show:ControlGroup) [ ! -d "/sys/fs/cgroup$cgroup" ] || printf '%s\n' "$cgroup" ;;
+show:Root*) sed -n "s/^$4=//p" "$file" ;;
 show:Exec*) commands "$4" | sed -E 's/^[-+]*([^ ]*)(.*)/{ path=\1 ; argv[]=\1\2 ; pid=0 }/' ;;
 restart:)
 	while [ -d "/sys/fs/cgroup$cgroup" ] && ! rmdir "/sys/fs/cgroup$cgroup" 2>/dev/null; do
