@@ -9,6 +9,7 @@
 
 #define THREAD_STACK	(128 * 1024)
 #define PIPELINE_TURNS	6
+#define VFORK_FLAGS	(CLONE_VM | CLONE_VFORK)
 
 static void live(struct actor *actor, unsigned int nr_steps);
 
@@ -280,7 +281,7 @@ static void step_spawn_and_move(struct actor *actor)
 	hold_seat(actor);
 	if (try_begin_change()) {
 		announce(WILL_VFORK, actor->task, child.task);
-		self.child = clone_into(-1, true, spawned_child, &child);
+		self.child = clone_into(-1, VFORK_FLAGS, spawned_child, &child);
 		if (self.child < 0)
 			errx(1, "clone3 has failed");
 		move_task(actor, child.task, self.child, draw(actor, ANNOUNCED_CGROUPS));
@@ -334,7 +335,8 @@ static void clone_child(struct actor *actor, bool vfork)
 	announce(vfork ? WILL_VFORK : WILL_FORK, actor->task, child.task);
 	announce(NAMES_CGROUP, actor->task, cgroup);
 	announce(WILL_CLONE_INTO, actor->task, child.task);
-	pid = clone_into(directory, vfork, vfork ? vfork_child : cloned_child, &child);
+	pid = clone_into(directory, vfork ? VFORK_FLAGS : 0, vfork ? vfork_child : cloned_child,
+			 &child);
 	release_seat(actor->task);
 	close(directory);
 
