@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The tests that scripts/test selects and runs."""

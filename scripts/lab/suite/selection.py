@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Finds the tests, and chooses those that a command line asks for."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from lab.host.messages import LabError, listing
+from lab.lab import Lab
+from lab.suite.kinds import HostTest, LintTest, ScenarioTest, Test
+from lab.tables.catalog import TESTS
+from lab.tables.records import Scenario
+from lab.verdict.faults import needed_scenarios
+
+QUICK_LINT = "layout", "series", "bases", "shell", "python", "checkpatch"
+
+
+def groups_of(lab: Lab, scenario: Scenario) -> tuple[str, ...]:
+    """Adds ci or slow, as its kernel and those of the scenarios whose results it needs require."""
+    catalog = lab.catalog
+    is_ours = catalog.is_ours(scenario.name)
+    needed = [name for name in needed_scenarios(scenario) if name in catalog.scenarios.sections
+              and (is_ours or name != scenario.control)]
+    kernels = [scenario.kernel, *(catalog.scenario(name).kernel for name in needed)]
+    groups = ["scenarios", *scenario.groups, catalog.scenarios.sections[scenario.name].file.stem]
+    if any(kernel.slow for kernel in kernels):
+        groups.append("slow")
+    elif is_ours and "slow" not in groups and not all(kernel.quick for kernel in kernels):
+        groups.append("ci")
+    return tuple(dict.fromkeys(groups))
+
+
+def tests_of_other_bases(lab: Lab) -> Iterator[Test]:
+    """From the default base, the group every-base also runs on each of the others."""
+    for base in lab.series.bases:
+        if base != lab.base:
+            other = lab.for_base(base)
+            yield LintTest(f"lint-series{other.suffix}", ("other-bases", "ci"), other, ("series",))
+            other.catalog.read_test_scenarios()
+            for name in filter(other.catalog.is_ours, other.catalog.scenarios.names):
+                scenario = other.catalog.scenario(name)
+                if "every-base" in scenario.groups and lab.series.is_default:
+                    tier = "slow" if "slow" in groups_of(other, scenario) else "ci"
+                    yield ScenarioTest(name + other.suffix, ("other-bases", tier), other, scenario)
+
+
+def find_tests(lab: Lab) -> list[Test]:
+    tests: list[Test] = []
+    for scenario in map(lab.catalog.scenario, lab.catalog.scenarios.names):
+        tests.append(ScenarioTest(scenario.name, groups_of(lab, scenario), lab, scenario))
+    tests += tests_of_other_bases(lab)
+    for file in sorted(TESTS.glob("host/**/test_*.py")):
+        groups = " ".join(re.findall("^# groups: (.*)", file.read_text(), re.M)).split()
+        name = file.stem.removeprefix("test_").replace("_", "-")
+        tests.append(HostTest(name, ("checks", *groups), lab, file))
+    tests += LintTest("lint-quick", (), lab, QUICK_LINT), LintTest("lint", ("ci",), lab)
+    for part in "prefixes", "configs", "docs":
+        tests.append(LintTest(f"lint-{part}", ("maintainer", "slow"), lab, (part,)))
+    for name, count in Counter(test.name for test in tests).items():
+        if count > 1:
+            raise LabError(f"two tests are named {name}")
+    return tests
+
+
+def select(tests: Sequence[Test], tier: str, words: Sequence[str]) -> list[Test]:
+    """The tier is quick, ci or all. A slow test needs all, its own name or the word slow."""
+    def is_named(test: Test, word: str) -> bool:
+        return fnmatchcase(test.name, word) or word in test.groups
+
+    def is_wanted(test: Test) -> bool:
+        naming = [word for word in words or ["*"] if is_named(test, word)]
+        if tier != "all" and "slow" in test.groups:
+            return test.name in naming or "slow" in naming
+        # A user's own scenario runs by default, whatever group it inherits.
+        is_quick = "ci" not in test.groups or test.is_users
+        return bool(naming and (words or tier != "quick" or is_quick))
+
+    for word in words:
+        if not any(is_named(test, word) for test in tests):
+            groups = sorted({name for test in tests for name in test.groups})
+            raise LabError(f"no test or group is named '{word}'", listing("Groups", groups),
+                           listing("Tests", (test.name for test in tests)))
+    chosen = list(filter(is_wanted, tests))
+    if not chosen:
+        raise LabError("only slow tests match; add --all")
+    return chosen
