@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+import mock_series
 from lab.host.process import clean_environment
 from lab.lab import Lab
 
@@ -15,3 +16,18 @@ clean_environment()
 def lab():
     """The real lab, with the user's cache, on the base that scripts/test was given."""
     return Lab(os.environ.get("LAB_BASE", ""))
+
+
+@pytest.fixture(scope="session")
+def shared_mock(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("mock")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        mock_series.isolate_git(monkeypatch, directory)
+        return mock_series.build(directory)
+
+
+@pytest.fixture
+def mock(shared_mock, tmp_path, monkeypatch):
+    """The test's own mock project and unpatched tree, with none of the user's git settings."""
+    mock_series.isolate_git(monkeypatch, tmp_path)
+    return shared_mock.for_test(tmp_path)
