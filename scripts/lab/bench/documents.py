@@ -15,6 +15,7 @@ from lab.host.text import text_of
 from lab.verdict.baseline import Baseline
 from lab.verdict.expect import evaluate, figures_in
 
+FILES = "README", "cover-letter.txt", "docs/performance.svg"
 MARKED = re.compile(r"^(<!-- generated table: (.*) -->\n)(?:\|.*\n?)*", re.M)
 PLAIN = {templates.HEADLINE_TITLE: templates.HEADLINE, templates.COUNTS_TITLE: templates.COUNTS}
 
@@ -66,7 +67,7 @@ class Documents:
 
         return [[NUMBER.sub(value, cell) for cell in row] for row in rows]
 
-    def markdown(self, page: Path) -> str:
+    def markdown(self, page: Path, text: str) -> str:
         def table(match: re.Match[str]) -> str:
             if match[2] not in templates.MARKDOWN:
                 raise LabError(f"{page} asks for the unknown table '{match[2]}'",
@@ -75,11 +76,10 @@ class Documents:
             head, *body = (f"| {' | '.join(row)} |" for row in rows)
             return match[1] + text_of([head, "|---" * len(rows[0]) + "|", *body])
 
-        return MARKED.sub(table, page.read_text())
+        return MARKED.sub(table, text)
 
-    def plain(self, file: Path, *titles: str) -> str:
+    def plain(self, file: Path, text: str, *titles: str) -> str:
         """A table is the indented lines below its title, and may be aligned in any way."""
-        text = file.read_text()
         for title in titles:
             match = re.search(rf"^ +{re.escape(title)}.*\n((?: +\S.*\n)*)", text, re.M)
             if not match:
@@ -97,19 +97,27 @@ class Documents:
                      {name: baseline.of(name) for name in comparison.scenarios})
             for comparison, load, metrics in charted()])
 
+    def refreshed(self, file: Path, text: str) -> str:
+        if file.suffix == ".md":
+            return self.markdown(file, text)
+        if file.suffix == ".svg":
+            return self.chart()
+        if file.name == "README":
+            return self.plain(file, text, templates.HEADLINE_TITLE)
+        # Another base's cover letter may do without the tables.
+        has_tables = file.parent == self.root or templates.HEADLINE_TITLE in text
+        return self.plain(file, text, *PLAIN) if has_tables else text
+
     def stale(self) -> dict[Path, str]:
         """Returns the files that are out of date, each with its new text."""
-        texts = {page: self.markdown(page) for page in sorted(self.root.glob("docs/*.md"))}
-        marked = {match[2] for text in texts.values() for match in MARKED.finditer(text)}
+        files = [*(self.root / name for name in FILES), *self.root.glob("docs/*.md"),
+                 *self.root.glob("patches/*/cover-letter.txt")]
+        old = {file: file.read_text() for file in files}
+        new = {file: self.refreshed(file, text) for file, text in old.items()}
+        marked = {match[2] for text in old.values() for match in MARKED.finditer(text)}
         if unused := sorted(templates.MARKDOWN.keys() - marked):
             raise LabError(f"no page in docs/ has the line '<!-- generated table: {unused[0]} -->'")
-        texts[self.root / "README"] = self.plain(self.root / "README", templates.HEADLINE_TITLE)
-        for letter in self.root / "cover-letter.txt", *self.root.glob("patches/*/cover-letter.txt"):
-            if letter.parent == self.root or templates.HEADLINE_TITLE in letter.read_text():
-                texts[letter] = self.plain(letter, *PLAIN)
-        texts[self.root / "docs/performance.svg"] = self.chart()
-        return {file: text for file, text in texts.items()
-                if not file.exists() or file.read_text() != text}
+        return {file: text for file, text in new.items() if text != old[file]}
 
 
 def update_docs(root: Path = ROOT) -> None:

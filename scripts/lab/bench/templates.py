@@ -132,12 +132,13 @@ MARKDOWN: dict[str, Rows] = {
         hand_over("Hand-over, `ibpb=cond`, no task requests protection", "", "cond"),
         hand_over("The same, but a third task requests it", "-bystander", "cond"),
         hand_over("The same, but both request it", "-asked", "cond"),
-        ["From the return of `switch_to()` to that of `__schedule()`",
+        ["Switch tail, from the return of `switch_to()` to that of `__schedule()`",
          *(f"{tail(arch, 'stock')} → {tail(arch, 'default')}" for arch in ARMS)],
         spawn("Fork and exit, `ibpb=cond`", "fork"),
         spawn("Fork, exec and exit, `ibpb=cond`", "exec")],
     "cgroup-write": [
-        ["", "1,000 sleeping threads", "10,000", "Longest delay of a real-time thread"],
+        ["", "For 1,000 sleeping threads", "For 10,000",
+         "Longest wait of a real-time thread on that CPU, for 10,000"],
         ["Instructions for one write, on arm64",
          *(number(f"cgroup-write-10000:{name}")
            for name in ("few.kernel_insns", "many.kernel_insns", "watched.delay"))]],
