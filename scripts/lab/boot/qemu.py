@@ -19,7 +19,7 @@ from lab.host.text import write_lines
 from lab.tables.records import Board, Scenario
 
 # The guest then runs the same instructions in every boot.
-ICOUNT = "-icount", "shift=0,sleep=off"
+ICOUNT = "-icount shift=0,sleep=off -seed 1 -rtc base=2000-01-01,clock=vm".split()
 
 
 def guest_port(board: Board, config: Mapping[str, str]) -> str:
@@ -40,11 +40,12 @@ def kernel_cmdline(scenario: Scenario, port: str) -> str:
 
 
 def machine_arguments(scenario: Scenario, udp_port: int) -> list[str]:
+    """Of two settings of an option, QEMU takes the later, so the scenario's own come last."""
     board = scenario.board
     return [board.arch.emulator, "-nodefaults", "-display", "none", "-no-reboot", "-accel", "tcg",
             "-smp", str(scenario.cpus), *board.qemu,
-            *(word.replace("@PORT@", str(udp_port)) for word in scenario.qemu),
             *(ICOUNT if scenario.icount else ()),
+            *(word.replace("@PORT@", str(udp_port)) for word in scenario.qemu),
             *(("-bios", "flash.bin") if board.firmware else ())]
 
 
