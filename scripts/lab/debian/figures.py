@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Takes the medians of the runs, and sets the policies side by side in a table."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lab.boot.result import Figures
+from lab.debian.loads import LENGTHS
+
+ARCHES = "x86", "arm64"
+POLICIES = "stock", "stock-full", "always", "domains", "domains-stack", "services", "stack"
+
+
+class Count(NamedTuple):
+    """The figures of one load under one policy."""
+
+    ops: int
+    barriers: int
+    fewest: int
+    most: int
+
+
+Counts = dict[tuple[str, str], Count]  # By load and policy, in the order of the table.
+
+
+def medians(figures: Figures) -> Figures:
+    """Replaces each WINDOW/RUN.key by WINDOW.key of the median run, and adds the range."""
+    result = {name: value for name, value in figures.items() if "/" not in name}
+    windows: dict[str, dict[str, Figures]] = defaultdict(lambda: defaultdict(dict))
+    for name, value in figures.items():
+        if "/" in name:
+            window, _, rest = name.partition("/")
+            run, _, key = rest.partition(".")
+            windows[window][run][key] = value
+    for window, runs in windows.items():
+        ranked = sorted(runs.values(), key=lambda run: int(run["barriers"]))
+        summary = {**ranked[len(ranked) // 2], "runs": str(len(ranked)),
+                   "fewest": ranked[0]["barriers"], "most": ranked[-1]["barriers"]}
+        result.update({f"{window}.{key}": value for key, value in summary.items()})
+    return result
+
+
+def counts_of(figures: Figures, arch: str) -> Counts:
+    """The figures are named ARCH-BOOT:POLICY-LOAD.key."""
+    ours = {name.partition(":")[2]: value for name, value in figures.items()
+            if name.startswith(f"{arch}-")}
+    return {(load, policy): Count(*(int(ours[f"{policy}-{load}.{key}"]) for key in Count._fields))
+            for load in LENGTHS for policy in POLICIES if f"{policy}-{load}.ops" in ours}
+
+
+def rate(count: Count) -> str:
+    """Runs differ by a tenth, which supports two digits."""
+    return f"{float(f'{count.barriers / count.ops:.2g}'):.9g}"
+
+
+def saving(left: int, out_of: int) -> str:
+    """In whole percent, unless that would round up to 100."""
+    percent = 100 * (1 - left / out_of)
+    return f"{percent:.0f}" if percent < 99.5 else f"{percent:.1f}"
+
+
+def rate_rows(arch: str, counts: Counts) -> Iterator[str]:
+    policies = sorted({policy for _, policy in counts}, key=POLICIES.index)
+    yield " ".join([f"{arch:10}", *(f"{policy:>13}" for policy in policies)])
+    for load in dict.fromkeys(load for load, _ in counts):
+        cells = (rate(counts[load, one]) if (load, one) in counts else "-" for one in policies)
+        yield " ".join([f"{load:10}", *(f"{cell:>13}" for cell in cells)])
+
+
+def range_rows(arch: str, counts: Counts) -> Iterator[str]:
+    """The range of a saving sets each policy's best run against the other's worst."""
+    yield f"{arch:10} {'Policy':13} {'Barriers':>8} {'Range':>15}   Fewer than always"
+    for (load, policy), count in counts.items():
+        row = f"{load:10} {policy:13} {count.barriers:8} {f'{count.fewest} to {count.most}':>15}"
+        always = counts.get((load, "always"))
+        if always and always.fewest and not policy.startswith(("stock", "always")):
+            least, most = saving(count.most, always.fewest), saving(count.fewest, always.most)
+            row += f"   {saving(count.barriers, always.barriers):>4}% ({least} to {most})"
+        yield row
+
+
+def table(figures: Figures) -> Iterator[str]:
+    yield "Barriers per request, median of the runs; for machine and idle, in the whole window"
+    for arch in ARCHES:
+        if counts := counts_of(figures, arch):
+            yield from ["", *rate_rows(arch, counts), "", *range_rows(arch, counts)]
