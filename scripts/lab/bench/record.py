@@ -14,7 +14,7 @@ from lab.verdict.expect import baseline_figures, evaluate
 
 def figures_expected(lab: Lab, scenario: str) -> set[str]:
     """Returns those whose recorded values its expect lines need, as SCENARIO:NAME.key."""
-    return {name if ":" in name else f"{scenario}:{name}"
+    return {name if ":" in name else f"{lab.catalog.recorded_as(scenario)}:{name}"
             for line in lab.catalog.scenario(scenario).expect for name in baseline_figures(line)}
 
 

@@ -25,10 +25,10 @@ Installs what it needs, and caches in {default_location()}."""
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = Parser("test", DESCRIPTION)
-    parser.add_argument("words", metavar="NAME", nargs="*", help="a test, a group or a glob")
-    parser.add_flag("--ci", "also the group ci: more kernels, and the whole default lint")
-    parser.add_flag("--all", "also the groups ci and slow")
-    parser.add_flag("--list", "list them with their groups, and run nothing")
+    parser.add_argument("words", metavar="NAME", nargs="*", help="a test, a tag or a glob")
+    parser.add_flag("--ci", "also the tag ci: more kernels, and the whole default lint")
+    parser.add_flag("--all", "also the tags ci and slow")
+    parser.add_flag("--list", "list them with their tags, and run nothing")
     parser.add_flag("--resume", "leave out those that have passed since the project last changed")
     parser.add_argument("--scenarios", metavar="FILE", type=path, action="append", default=[],
                         help="more scenarios, from a file of your own; may be repeated")

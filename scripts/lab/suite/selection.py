@@ -32,7 +32,7 @@ def groups_of(lab: Lab, scenario: Scenario) -> tuple[str, ...]:
 
 
 def tests_of_other_bases(lab: Lab) -> Iterator[Test]:
-    """From the default base, the group every-base also runs on each of the others."""
+    """From the default base, the tag every-base also runs on each of the others."""
     for base in lab.series.bases:
         if base != lab.base:
             other = lab.for_base(base)
@@ -40,9 +40,9 @@ def tests_of_other_bases(lab: Lab) -> Iterator[Test]:
             other.catalog.read_test_scenarios()
             for name in filter(other.catalog.is_ours, other.catalog.scenarios.names):
                 scenario = other.catalog.scenario(name)
-                if "every-base" in scenario.groups and lab.series.is_default:
-                    tier = "slow" if "slow" in groups_of(other, scenario) else "ci"
-                    yield ScenarioTest(name + other.suffix, ("other-bases", tier), other, scenario)
+                groups = groups_of(other, scenario)
+                if "every-base" in groups and "slow" not in groups and lab.series.is_default:
+                    yield ScenarioTest(name + other.suffix, ("other-bases", "ci"), other, scenario)
 
 
 def find_tests(lab: Lab) -> list[Test]:
@@ -79,7 +79,7 @@ def select(tests: Sequence[Test], tier: str, words: Sequence[str]) -> list[Test]
     for word in words:
         if not any(is_named(test, word) for test in tests):
             groups = sorted({name for test in tests for name in test.groups})
-            raise LabError(f"no test or group is named '{word}'", listing("Groups", groups),
+            raise LabError(f"no test or tag is named '{word}'", listing("Tags", groups),
                            listing("Tests", (test.name for test in tests)))
     chosen = list(filter(is_wanted, tests))
     if not chosen:

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Finds the boards, kernels and scenarios of one base by name."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -65,8 +66,9 @@ class Catalog:
         return file.is_relative_to(TESTS) or file.is_relative_to(LAB)
 
     def recorded_as(self, scenario: str) -> str:
-        """A user's scenario inherits a baseline, with the bounds, from the one that it is like."""
+        """A scenario that inherits comparisons with a baseline also inherits that baseline."""
         known = self.scenarios.lineage(scenario) if scenario in self.scenarios.sections else []
-        ours = [section.name for section in known
-                if self.is_ours(section.name) and not section.name.startswith(".")]
-        return ours[-1] if ours else scenario
+        owners = [section.name for section in known if not section.name.startswith(".") and any(
+            key == "expect" and "baseline" in re.split(r"[\s()]", text)
+            for key, text in section.settings)]
+        return owners[-1] if owners else scenario
