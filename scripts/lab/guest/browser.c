@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The messages of a video call in a multi-process browser. docs/barriers.md gives the shape. */
+/* The messages of a video call in a multi-process browser. docs/results.md gives the shape. */
 #include <poll.h>
 #include <time.h>
 

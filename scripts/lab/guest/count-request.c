@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counts the barriers of one call, and shows the flags that it leaves. See docs/plugin.md. */
+/* Counts the barriers of one call, and shows the flags that it leaves. See docs/contributing.md. */
 #include <pthread.h>
 #include <stdbool.h>
 #include <sys/wait.h>

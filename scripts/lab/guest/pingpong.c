@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Two tasks on one CPU pass a byte to and fro. See docs/plugin.md. */
+/* Two tasks on one CPU pass a byte to and fro. See docs/contributing.md. */
 #include <pthread.h>
 #include <stdbool.h>
 #include <sys/resource.h>

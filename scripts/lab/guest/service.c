@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A three-tier web service and its outside clients. docs/barriers.md gives the shape. */
+/* A three-tier web service and its outside clients. docs/results.md gives the shape. */
 #include "lib/measure.h"
 #include "lib/mesh.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A QEMU TCG plugin that counts what a kernel really ran. See docs/plugin.md. */
+/* A QEMU TCG plugin that counts what a kernel really ran. See docs/contributing.md. */
 #include "judge.h"
 #include "plugin.h"
 

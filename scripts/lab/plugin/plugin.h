@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the parts of the counting plugin share. See docs/plugin.md. Calls go one
+ * What the parts of the counting plugin share. See docs/contributing.md. Calls go one
  * way: main.c, markers.c, window.c, the counting parts, and then the helpers.
  */
 #ifndef PLUGIN_H

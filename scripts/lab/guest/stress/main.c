@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A seeded stress for the plugin's exposure judge. See docs/plugin.md. */
+/* A seeded stress for the plugin's exposure judge. See docs/contributing.md. */
 #include <fcntl.h>
 
 #include "stress.h"
