@@ -17,6 +17,8 @@ from lab.tables.records import ARCHES, Arch
 SERVED = [ARCHES[name] for name in ("arm64", "arm", "x86")]
 WARNINGS = ("-Wall -Wextra -Wmissing-prototypes -Wold-style-definition"
             " -Wno-unused-parameter -Wno-sign-compare -Wno-missing-field-initializers").split()
+# The mock of a glue driver, which its test builds.
+KERNEL_CODE = "scripts/tests/fixtures/stmmac-glue.c"
 # The harness makes global functions for a fixture.
 FIXTURE = re.compile(r"selftests/.*(symbol|prototype for) .\w*_(setup|teardown)\W")
 
@@ -74,13 +76,13 @@ def checks(lint: Linter) -> Iterator[Check]:
     stock, patched = lint.sources.stock.source, lint.sources.patched.files
     tools = [path for path in lint.touched if re.fullmatch(r"tools/.*\.[ch]", path)
              and (patched / path).exists() and not (stock / path).exists()]
-    # The mock of a glue driver is kernel code, which its test builds.
-    ours = [path for path in lint.files(".c", ".h")
-            if path.startswith("scripts/") and not path.endswith("/stmmac-glue.c")]
+    # The guest's programs include headers of selftests/.
+    ours = lint.files(".c", ".h")
     tops = dict.fromkeys(tools, patched) | dict.fromkeys(ours, lint.snapshot(ours))
     headers = [top / path for path, top in tops.items() if path.endswith(".h")]
     versions = [output("sparse", "--version"), *map(toolchain.compiler_version, SERVED),
                 digest_files([Path(__file__), *headers])]
-    c_files = [path for path in tops if path.endswith(".c")]
+    c_files = [path for path in tops if re.fullmatch(r"(tools|scripts)/.*\.c", path)
+               and path != KERNEL_CODE]
     yield (f"sparse and gcc's warnings on {len(c_files)} user-space C files",
            for_each(check, c_files))
