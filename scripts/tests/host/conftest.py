@@ -6,6 +6,7 @@ import os
 import pytest
 
 import mock_series
+import real_series
 from lab.host.process import clean_environment
 from lab.lab import Lab
 
@@ -31,3 +32,14 @@ def mock(shared_mock, tmp_path, monkeypatch):
     """The test's own mock project and unpatched tree, with none of the user's git settings."""
     mock_series.isolate_git(monkeypatch, tmp_path)
     return shared_mock.for_test(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def real_tree(lab, tmp_path_factory):
+    """The files that the real series touches. b4 and quilt find no settings of the user's."""
+    work = tmp_path_factory.mktemp("real")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        mock_series.isolate_git(monkeypatch, work)
+        for name in "HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME":
+            monkeypatch.setenv(name, str(work))
+        yield real_series.build(lab, work)
