@@ -115,4 +115,4 @@ def download_upstream(cache: Cache, directory: Path, package: str, release: str,
         if not versions:
             raise LabError(f"Debian no longer has {package} {release} in {where}", advice)
         apt.get_source(directory, f"{package}={versions[-1]}")
-    return next(directory.glob(f"{package}_*.orig.tar.xz"))
+    return next(directory.glob(f"{package}_*.orig.tar.?z"))
