@@ -19,7 +19,7 @@ TEST_GEN_PROGS_EXTENDED += exec_peer
 HELPERS += action.c cmdline.c files.c machine.c meter.c mode.c parts.c peer.c
 HELPERS += flags.c
 HELPERS += domain.c
-HELPERS += cgroup.c members.c
+HELPERS += cgroup.c members.c sandbox.c
 LOCAL_HDRS += $(wildcard *.h)
 EXTRA_CLEAN = $(HELPER_OBJS)
 

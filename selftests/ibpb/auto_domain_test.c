@@ -14,6 +14,7 @@
 #include <sys/stat.h>
 
 #include "../kselftest_harness.h"
+#include "cgroup.h"
 #include "files.h"
 #include "flags.h"
 #include "machine.h"

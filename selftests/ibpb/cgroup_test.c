@@ -8,6 +8,7 @@
 #include "files.h"
 #include "flags.h"
 #include "machine.h"
+#include "sandbox.h"
 #include "uapi.h"
 
 #define ENTER	PR_IBPB_CGROUP_ENTER

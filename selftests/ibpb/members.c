@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which peers are in a cgroup's domain, and in the same one. */
+#include "cgroup.h"
 #include "flags.h"
 #include "machine.h"
 #include "members.h"

@@ -2,7 +2,7 @@
 #ifndef SELFTESTS_IBPB_MEMBERS_H
 #define SELFTESTS_IBPB_MEMBERS_H
 
-#include "cgroup.h"
+#include "sandbox.h"
 
 /* All peers below are in this sandbox, in cgroups that have both flags. */
 extern struct sandbox box;

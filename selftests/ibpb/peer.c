@@ -72,7 +72,7 @@ static void *spawned_main(void *arg)
 }
 
 /* The child sends the reply, unless there is none. */
-static void spawn(struct peer *child, enum spawn how, int cgroup)
+static void spawn_child(struct peer *child, enum spawn how, int cgroup)
 {
 	static const unsigned int clone_flags[] = {
 		[BY_VFORK] = CLONE_VM | CLONE_VFORK,
@@ -117,7 +117,7 @@ void peer_serve(int requests, int replies)
 			send_reply(replies, exec_program(request.arg, requests, replies));
 			break;
 		case REQUEST_SPAWN:
-			spawn(&request.other, request.arg, request.cgroup);
+			spawn_child(&request.other, request.arg, request.cgroup);
 			break;
 		case REQUEST_VOLLEY:
 			send_reply(replies, volley(&request.other, request.arg));
@@ -221,7 +221,7 @@ int peer_spawn(struct peer *parent, struct peer *child, enum spawn how, int cgro
 	if (parent)
 		send_whole(parent, (struct request){ REQUEST_SPAWN, how, cgroup, *child });
 	else
-		spawn(child, how, cgroup);
+		spawn_child(child, how, cgroup);
 
 	err = await_reply(child);
 	if (!err)

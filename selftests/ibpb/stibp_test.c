@@ -4,6 +4,7 @@
  * the MSR, so this checks what the kernel accepts and what it reports.
  */
 #include "../kselftest_harness.h"
+#include "cgroup.h"
 #include "files.h"
 #include "flags.h"
 #include "machine.h"
