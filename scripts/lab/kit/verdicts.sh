@@ -48,7 +48,7 @@ verdicts()
 		'ok '*'# SKIP'* | '1..0 # SKIP'*)
 			skipped=$((skipped + 1))
 			detail "skipped:${line#*# SKIP}" ;;
-		1..[0-9] | 1..[0-9][0-9]) planned=${line#1..} ;;
+		1..[0-9]*) planned=${line#1..} planned=${planned%%[!0-9]*} ;;
 		'ok '*) passed=$((passed + 1)) ;;
 		'not ok '*)
 			failed=$((failed + 1))

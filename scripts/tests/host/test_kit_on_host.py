@@ -83,6 +83,7 @@ def test_a_report_on_this_machine_compares_with_a_stored_one(kit, compare):
     (r'printf "1..2\nok 1 a\nnot ok 2 global.b\n"; exit 1', "failed: global.b"),
     (r'printf "1..1\nok 1 a\n"; kill -9 $$', "exit status 137"),
     (r'printf "1..2\nok 1 a\n"', "not all 2 cases ran"),
+    (r'printf "1..100\nok 1 a\n"', "not all 100 cases ran"),
 ])
 def test_a_failure_is_named(kit, program, reason):
     write_program(kit / "tests/ibpb/mock_test", program)
