@@ -84,10 +84,10 @@ fit_holds()
 # Otherwise the patch itself, and then the variants without a condition.
 fit_candidates()
 {
-	local file conditions required=() others=("$1")
+	local file files conditions required=() others=("$1")
 
-	for file in "${1%/*}"/variants/*/"${1##*/}"; do
-		[ -f "$file" ] || continue
+	mapfile -t files < <(series_with_variants "$1")
+	for file in "${files[@]:1}"; do
 		conditions=$(fit_conditions "$file")
 		if [ -z "$conditions" ]; then
 			others+=("$file")
@@ -146,11 +146,12 @@ fit_groups()
 # by content, so that it also sees a series that came in as one commit.
 fit_present()
 {
-	local i file
+	local i file files
 
 	for ((i = $#; i > 0; i--)); do
-		for file in "${!i}" "${!i%/*}"/variants/*/"${!i##*/}"; do
-			if [ -f "$file" ] && fit_git_apply "$file" --reverse 2>/dev/null; then
+		mapfile -t files < <(series_with_variants "${!i}")
+		for file in "${files[@]}"; do
+			if fit_git_apply "$file" --reverse 2>/dev/null; then
 				echo "${file##*/}"
 				break
 			fi

@@ -54,12 +54,8 @@ series_version_of()
 {
 	local version
 
-	version=$(awk '
-		{ sub(/\r$/, "") }
-		$1 == "VERSION" && $2 == "=" { major = $3 }
-		$1 == "PATCHLEVEL" && $2 == "=" { minor = $3 }
-		END { if (major != "" && minor != "") print major "." minor }')
-	[ -n "$version" ] || series_die "$1 is not a Linux tree: its Makefile has no version"
+	version=$(series_release) version=${version%.*}
+	[[ $version == ?*.?* ]] || series_die "$1 is not a Linux tree: its Makefile has no version"
 	series_has_base "$version" || series_die \
 		"$1 is Linux $version, but the series is for $(series_bases | xargs | sed 's/ / or /g')"
 	echo "$version"
