@@ -9,7 +9,7 @@ from mock_series import Repo, succeeds
 
 # git, get_maintainer.pl and ibpbctl's Makefile read these.
 OTHER_FILES = ("Makefile .gitignore .gitattributes .mailmap COPYING CREDITS Kbuild README"
-               " scripts/get_maintainer.pl tools/scripts/Makefile.include").split()
+               " MAINTAINERS scripts/get_maintainer.pl tools/scripts/Makefile.include").split()
 
 
 @dataclass(frozen=True)
