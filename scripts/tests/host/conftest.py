@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+import mock_bases
 import mock_series
 import real_series
 from lab.host.process import clean_environment
@@ -43,3 +44,18 @@ def real_tree(lab, tmp_path_factory):
         for name in "HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME":
             monkeypatch.setenv(name, str(work))
         yield real_series.build(lab, work)
+
+
+@pytest.fixture(scope="session")
+def shared_bases(shared_mock, tmp_path_factory):
+    directory = tmp_path_factory.mktemp("bases")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        mock_series.isolate_git(monkeypatch, directory)
+        return mock_bases.build(shared_mock, directory)
+
+
+@pytest.fixture
+def bases(shared_bases, tmp_path, monkeypatch):
+    """As mock, but with a second base and a variant, and with the series in the tree."""
+    mock_series.isolate_git(monkeypatch, tmp_path)
+    return shared_bases.for_test(tmp_path)
