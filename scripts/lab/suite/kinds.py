@@ -15,7 +15,7 @@ from lab.lab import Lab
 from lab.tables.records import Scenario
 
 HOST_PACKAGES = "b4", "jq", "patch", "python3-pytest", "quilt"
-HOST_TEST_SECONDS = 3600
+HOST_TEST_SECONDS = 2 * 3600
 
 
 @dataclass

@@ -12,7 +12,7 @@ from lab.host.cache import Cache
 from lab.host.messages import LabError, Stopped
 from lab.lab import Lab
 from lab.suite import kinds
-from lab.suite.runner import Passes
+from lab.suite.runner import Passes, describe
 from lab.suite.selection import find_tests, select
 from mock_series import fails, succeeds
 
@@ -114,6 +114,12 @@ def test_a_file_of_host_tests_that_shows_nothing_fails(tmp_path, code, fault):
     (tmp_path / "test_planted.py").write_text(code)
     lab = Lab(cache=Cache(tmp_path / "cache"))
     assert fault in kinds.HostTest("planted", (), lab, tmp_path / "test_planted.py").run().faults[0]
+
+
+def test_a_passing_host_test_shows_its_notes(tmp_path):
+    (tmp_path / "test_a.py").write_text("def test_a(record_property): record_property('note', 'x')")
+    test = kinds.HostTest("a", (), Lab(cache=Cache(tmp_path / "cache")), tmp_path / "test_a.py")
+    assert describe("a", test.run(), 3) == "ok   a (3 s, 1 cases)\n     x\n"
 
 
 def test_a_zip_file_without_permissions_loses_no_test(tmp_path):

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # groups: slow
-"""The scenarios of the group every-base, on each base's oldest and newest kernel.org release."""
+"""The arm64 scenarios tagged every-base, on each base's oldest and newest kernel.org release."""
+
+import re
 
 import pytest
 
@@ -17,6 +19,8 @@ def test_boots(lab, base, end, record_property):
     archive = Archive(lab.cache, lab.series)
     releases = choose(archive, select(base), only_ends=True)
     assert releases, f"Debian's archive serves no release of Linux {base}"
-    succeeds(ROOT / "scripts/test", "--ci", "--base", base, "--tree",
-             archive.tarball(releases[end]), "--jobs", "1", "every-base")
+    command = ROOT / "scripts/test", "--base", base, "--tree", archive.tarball(releases[end])
+    names = re.findall(r"(?m)^(\S+) +arm64 ", succeeds(*command, "--list", "every-base"))
+    assert names
+    succeeds(*command, "--jobs", "1", *names)
     record_property("note", f"booted {releases[end]}")

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# groups: ci
 """The series fits each base's oldest and newest recorded release."""
 
 import re
