@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lab.host.process import CPUS, check_not_stopped, interrupted, start
+from lab.host.process import CPUS, check_not_interrupted, start
 from lab.host.text import write_lines
 from lab.tables.ini import count
 
@@ -36,7 +36,7 @@ def timeout_scale() -> int:
 def share_of_a_cpu() -> float:
     """A time-out counts only this part of the time, so that a busy machine fails no scenario."""
     running = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[0])
-    return min(1, max(0.05, (CPUS + 1) / running))
+    return min(1, max(0.05, (CPUS + 1) / max(1, running)))
 
 
 @contextlib.contextmanager
@@ -67,6 +67,7 @@ def wait_for_end(qemu: "subprocess.Popen[bytes]", directory: Path, seconds: floa
     left, late = seconds * timeout_scale(), 0
     while qemu.poll() is None:
         time.sleep(POLL_SECONDS)
+        check_not_interrupted()
         printed = b"\n".join((directory / name).read_bytes() for name in OUTPUTS)
         if b"---[ end Kernel panic" in printed or b"Reboot failed" in printed:
             return "finished"
@@ -78,7 +79,7 @@ def wait_for_end(qemu: "subprocess.Popen[bytes]", directory: Path, seconds: floa
         if left < 0 and not late:
             return "timeout"
     # QEMU exits with 0 on a signal.
-    check_not_stopped(interrupted.is_set())
+    check_not_interrupted()
     return "exited"
 
 

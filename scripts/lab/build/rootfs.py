@@ -70,7 +70,7 @@ def compile_program(arch: Arch, files: list[Path], library: Path, program: Path)
     result = run(f"{arch.cross}gcc", *CFLAGS, "-static", "-s", "-o", program,
                  *(file for file in files if file.suffix == ".c"), library, "-lm")
     if result.returncode:
-        if not re.search("error:|undefined reference", result.stderr):
+        if not re.search(r":\d+:\d+: (fatal )?error:|undefined reference", result.stderr):
             raise LabError(f"building {program.name} failed", result.stderr)
         # Only the scenarios that run it need to fail.
         program.write_text(

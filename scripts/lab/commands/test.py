@@ -50,15 +50,16 @@ def run_from_a_copy(arguments: list[str]) -> None:
 
 def prepare(lab: Lab, tests: Sequence[Test]) -> None:
     timeout_scale()
-    scenarios = [test for test in tests if isinstance(test, ScenarioTest)]
-    for one in dict.fromkeys([lab, *(test.lab for test in scenarios)]):
-        one.prepare(*(test.scenario for test in scenarios if test.lab is one))
+    # If Debian has dropped another base, only the tests of that base fail.
+    scenarios = [test.scenario for test in tests
+                 if isinstance(test, ScenarioTest) and test.lab is lab]
+    lab.prepare(*scenarios)
     if len(scenarios) < len(tests):
         packages.need(lab.cache, *packages.BUILD, *HOST_PACKAGES)
 
 
 def repeat_command(lab: Lab, options: argparse.Namespace, failed: Sequence[Test]) -> str:
-    words = [os.path.relpath(ROOT / "scripts/test")]
+    words = [os.path.join(os.path.relpath(ROOT / "scripts"), "test")]
     words += [] if lab.series.is_default else ["--base", lab.base]
     words += ["--tree", str(options.tree)] if options.tree else []
     words += ["--no-apply"] if options.no_apply else []
@@ -84,6 +85,8 @@ def main(arguments: list[str]) -> int:
     prepare(lab, tests)
     passes = Passes(lab)
     due = [test for test in tests if not (options.resume and test in passes)]
+    if options.resume and len(due) == len(tests):
+        say("None of these tests has passed since the project or the kernel source last changed")
     say(f"Running {len(due)} tests; logs: {lab.cache.run_dir}")
     failed = run_tests(due, options.jobs, passes)
     if failed:

@@ -9,6 +9,7 @@ other things too, so the lab marks each entry, and neither uses nor removes anyt
 import contextlib
 import fcntl
 import hashlib
+import itertools
 import os
 import re
 import shutil
@@ -20,6 +21,7 @@ from pathlib import Path
 from lab import ROOT
 from lab.host.jobs import Once
 from lab.host.messages import LabError, say
+from lab.host.process import check_not_interrupted
 from lab.host.text import read_lines, text_of, write_lines
 
 MARK = ".made-by-ibpb-lab"
@@ -103,12 +105,15 @@ class Cache:
         """Excludes other threads and other commands. Yields the descriptor that holds the lock."""
         self.open()
         with (self.root / "locks" / name.replace("/", "_")).open("a") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                if name.startswith(("built/kernel-", "work/")):
+            # It polls, because a signal cannot end a thread's wait inside flock().
+            for attempt in itertools.count():
+                with contextlib.suppress(BlockingIOError):
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                if attempt == 100:
                     say(f"Waiting for another job that uses {name}")
-                fcntl.flock(file, fcntl.LOCK_EX)
+                check_not_interrupted()
+                time.sleep(0.05)
             yield file.fileno()
 
     def built(self, name: str, fill: Callable[[Path], object] = lambda _: None) -> Path:

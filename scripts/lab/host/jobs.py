@@ -3,8 +3,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import Future
-from multiprocessing.pool import ThreadPool
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -12,9 +11,9 @@ Result = TypeVar("Result")
 
 
 def side_by_side(jobs: int, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Starts the items in order. Unlike an executor's threads, these do not delay an exit."""
-    with ThreadPool(jobs) as pool:
-        return pool.map(work, items, chunksize=1)
+    """Starts the items in order. After an error or a signal, it waits only for those under way."""
+    with ThreadPoolExecutor(jobs) as executor:
+        return list(executor.map(work, items))
 
 
 class Once:

@@ -18,9 +18,9 @@ Word = str | Path
 Environment = Mapping[str, Word] | None
 
 CPUS = len(os.sched_getaffinity(0))
-# A calling make or git, or a kernel developer's shell, must not steer our builds.
+# A calling make or git, or a developer's shell, must not steer our builds and tests.
 STEERING = re.compile("CDPATH|MAKEFLAGS|MFLAGS|MAKELEVEL|ARCH|CROSS_COMPILE|LLVM|KCFLAGS|CC|CFLAGS"
-                      "|LDFLAGS|KBUILD_.*|KCONFIG_.*"
+                      "|LDFLAGS|KBUILD_.*|KCONFIG_.*|PYTEST_ADDOPTS|PYTEST_PLUGINS"
                       "|GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|DIFF_OPTS)")
 interrupted = threading.Event()
 
@@ -29,14 +29,20 @@ def clean_environment() -> None:
     for name in list(filter(STEERING.fullmatch, os.environ)):
         del os.environ[name]
     os.environ["LC_ALL"] = "C"
-    if os.environ.get("TMPDIR"):
-        os.environ["TMPDIR"] = os.path.abspath(os.environ["TMPDIR"])
+    # Our children work in other directories.
+    for name in filter(os.environ.get, ["TMPDIR", "LAB_CACHE", "LAB_TARBALLS"]):
+        os.environ[name] = os.path.abspath(os.environ[name])
+
+
+def check_not_interrupted() -> None:
+    """After a signal the jobs stop, but the main thread may still run programs to clean up."""
+    if interrupted.is_set() and threading.current_thread() is not threading.main_thread():
+        raise Stopped
 
 
 def start(*command: Word, env: Environment = None, **options: Any) -> "subprocess.Popen[bytes]":
-    """As Popen, but env adds to the environment, and no job starts anything after a signal."""
-    if interrupted.is_set() and threading.current_thread() is not threading.main_thread():
-        raise Stopped
+    """As Popen, but env adds to the environment."""
+    check_not_interrupted()
     options.setdefault("stdin", subprocess.DEVNULL)
     added = {name: str(value) for name, value in (env or {}).items()}
     return subprocess.Popen(command, text=False, env=os.environ | added, **options)

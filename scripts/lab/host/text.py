@@ -11,6 +11,8 @@ from lab.host.messages import LabError
 
 def read_users_text(path: Path) -> list[str]:
     """Returns the lines, whichever Unicode encoding and line ends an editor chose."""
+    if path.exists() and not path.is_file():
+        raise LabError(f"cannot read '{path}': it must be a regular file")
     try:
         text = path.read_text(json.detect_encoding(path.read_bytes()), "surrogateescape")
     except OSError as error:

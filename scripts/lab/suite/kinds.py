@@ -2,6 +2,7 @@
 """The three kinds of test: a scenario, a file of pytest tests on the host, and the lint."""
 
 import re
+import shutil
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -73,14 +74,17 @@ class HostTest(Test):
 
     def run(self) -> Outcome:
         log = self.lab.cache.log(self.name)
-        report = log.with_suffix(".xml")
+        report, scratch = log.with_suffix(".xml"), log.with_suffix(".tmp")
         status = run_to_log(
             log, "timeout", "--foreground", str(HOST_TEST_SECONDS * timeout_scale()),
             sys.executable, "-I", "-B", "-X", "utf8", "-m", "pytest", "-v", f"--junitxml={report}",
-            f"--basetemp={log.with_suffix('.tmp')}", self.file, env={"LAB_BASE": self.lab.base})
+            f"--basetemp={scratch}", self.file,
+            env={"LAB_BASE": self.lab.base, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
         outcome = read_junit(report) if report.exists() else Outcome([])
         if not outcome.faults and (status or not outcome.cases):
             outcome.faults = [f"exit status {status} after {outcome.cases} cases"]
+        if not outcome.faults:
+            shutil.rmtree(scratch, ignore_errors=True)
         outcome.log = log
         return outcome
 

@@ -4,38 +4,51 @@
 import sys
 import textwrap
 import time
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
 from lab import ROOT
+from lab.build.source import own_tarballs
 from lab.host.cache import digest, digest_files
 from lab.host.jobs import side_by_side
 from lab.host.messages import LabError, Stopped
+from lab.host.process import run
 from lab.host.text import text_of
 from lab.lab import Lab
 from lab.suite.kinds import Outcome, ScenarioTest, Test
+from lab.verdict.faults import needed_scenarios
 
 MAX_FAULT_LINES = 20
+PROJECT = ("README", "MAINTAINERS-snippet", "cover-letter.txt", "configs", "docs", "patches",
+           "scripts", "selftests")
 
 
 class Passes:
     """The tests that have passed with this very project, base and kernel source."""
 
     def __init__(self, lab: Lab, root: Path = ROOT) -> None:
-        files = [file for file in sorted(root.glob("[!.]*/**/*")) + sorted(root.glob("[!.]*"))
+        files = [file for top in PROJECT for file in [root / top, *sorted(root.glob(f"{top}/**/*"))]
                  if file.is_file() and "__pycache__" not in file.parts]
-        self.directory = lab.cache.built(f"passed-{digest(lab.base, digest_files(files))}")
+        debians = run("dpkg-query", "-W", "linux-source-*").stdout
+        inputs = digest(lab.base, debians, own_tarballs(), digest_files(files),
+                        *(file.relative_to(root) for file in files))
+        self.directory = lab.cache.built(f"passed-{inputs}")
 
     def _mark(self, test: Test) -> Path:
         inputs: list[object] = [test.name]
         if isinstance(test, ScenarioTest):
-            sources = test.lab.sources
-            inputs += test.scenario, sources.patched.digest(), digest_files(
-                map(Path, test.scenario.kernel.fragment))
+            needed = map(test.lab.catalog.scenario, needed_scenarios(test.scenario))
+            for scenario in test.scenario, *needed:
+                inputs += scenario, digest_files(map(Path, scenario.kernel.fragment))
+            inputs.append(test.lab.sources.patched.digest())
         return self.directory / digest(*inputs)
 
     def __contains__(self, test: Test) -> bool:
-        return self._mark(test).exists()
+        try:
+            return self._mark(test).exists()
+        except LabError:  # Running the test reports it.
+            return False
 
     def record(self, test: Test, passed: bool) -> None:
         self._mark(test).unlink(missing_ok=True)
@@ -64,17 +77,19 @@ def describe(name: str, outcome: Outcome, seconds: int) -> str:
 
 def run_tests(tests: Sequence[Test], jobs: int, passes: Passes) -> list[Test]:
     """Returns those that did not pass."""
-    def run(test: Test) -> None:
+    def run_one(test: Test) -> None:
         start = time.monotonic()
-        passes.record(test, False)
         try:
+            passes.record(test, False)
             outcome = test.run()
+            passes.record(test, not outcome.faults)
+        except Stopped:
+            sys.stdout.write(f"STOP {test.name} (SIGINT)\n")
+            return
         except (LabError, OSError) as error:
             outcome = Outcome([str(error)])
-        except Stopped:
-            print(f"STOP {test.name} (SIGINT)\n", end="", flush=True)
-            return
-        passes.record(test, not outcome.faults)
+        except Exception:
+            outcome = Outcome([traceback.format_exc(-3)])
         if not outcome.faults:
             passed.add(test.name)
         # In one piece, because the other jobs print too.
@@ -82,5 +97,5 @@ def run_tests(tests: Sequence[Test], jobs: int, passes: Passes) -> list[Test]:
         sys.stdout.flush()
 
     passed: set[str] = set()
-    side_by_side(jobs, run, in_start_order(tests))
+    side_by_side(jobs, run_one, in_start_order(tests))
     return [test for test in tests if test.name not in passed]

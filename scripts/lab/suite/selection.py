@@ -66,15 +66,17 @@ def find_tests(lab: Lab) -> list[Test]:
 def select(tests: Sequence[Test], tier: str, words: Sequence[str]) -> list[Test]:
     """The tier is quick, ci or all. A slow test needs all, its own name or the word slow."""
     def is_named(test: Test, word: str) -> bool:
-        return fnmatchcase(test.name, word) or word in test.groups
+        # A glob such as policy-* must not start the builds of the other bases.
+        is_here = "@" in word or "@" not in test.name
+        return (is_here and fnmatchcase(test.name, word)) or word in test.groups
 
     def is_wanted(test: Test) -> bool:
-        naming = [word for word in words or ["*"] if is_named(test, word)]
+        naming = [word for word in words if is_named(test, word)]
         if tier != "all" and "slow" in test.groups:
             return test.name in naming or "slow" in naming
         # A user's own scenario runs by default, whatever group it inherits.
         is_quick = "ci" not in test.groups or test.is_users
-        return bool(naming and (words or tier != "quick" or is_quick))
+        return bool(naming) if words else tier != "quick" or is_quick
 
     for word in words:
         if not any(is_named(test, word) for test in tests):

@@ -68,7 +68,8 @@ class Catalog:
     def recorded_as(self, scenario: str) -> str:
         """A scenario that inherits comparisons with a baseline also inherits that baseline."""
         known = self.scenarios.lineage(scenario) if scenario in self.scenarios.sections else []
-        owners = [section.name for section in known if not section.name.startswith(".") and any(
-            key == "expect" and "baseline" in re.split(r"[\s()]", text)
-            for key, text in section.settings)]
+        owners = [section.name for section in known
+                  if self.is_ours(section.name) and not section.name.startswith(".")
+                  and any(key == "expect" and re.search(r"[ (]baseline\b", text)
+                          for key, text in section.settings)]
         return owners[-1] if owners else scenario

@@ -35,6 +35,7 @@ def scratch(tmp_path, monkeypatch):
     (["--smp", "8"], "at most 4 CPUs, not 8"),
     (["--cmdline", "a\nb"], "must be one line"),
     (["--config", "none"], "cannot read '.*none'"),
+    (["--config", "odd/pipe"], "must be a regular file"),
     (["--tree", "none"], "cannot read 'none'"),
     (["--tree", ""], "needs a path"),
     (["--no-apply"], "needs --tree"),

@@ -40,11 +40,12 @@ def tests(tmp_path_factory):
 
 
 @pytest.mark.parametrize("tier, words, included, left_out", [
-    ("quick", "", "report-a17 own own-stock lint-quick suite", "stock-a8 switch-arm lint"),
+    ("quick", "", "report-a17 own own-stock lint-quick test-input", "stock-a8 switch-arm lint"),
     ("ci", "", "stock-a8 switch-arm lint report-a17@7.3", "switch-x86-stock own-against-slow"),
     ("all", "", "switch-x86-stock own-against-slow lint-docs", ""),
     ("quick", "pair", "own own-stock", "report-a17"),
-    ("quick", "switch-*", "switch-arm", "switch-x86-stock"),
+    ("quick", "switch-*", "switch-arm", "switch-x86-stock switch-x86@7.3"),
+    ("quick", "switch-*@7.3", "switch-x86@7.3", "switch-x86"),
     ("quick", "switch-x86-stock", "switch-x86-stock", "switch-x86"),
     ("quick", "slow", "switch-x86-stock", "report-a17"),
 ])
@@ -68,8 +69,9 @@ def test_ci_boots_every_base_on_every_architecture_and_a_mutant(tests):
 @dataclass(frozen=True)
 class Scripted(kinds.Test):
     def run(self):
-        if self.name in ("error", "stopped"):
-            raise LabError("it broke") if self.name == "error" else Stopped
+        errors = {"error": LabError("it broke"), "stopped": Stopped(), "bug": ValueError("ours")}
+        if self.name in errors:
+            raise errors[self.name]
         return kinds.Outcome(["a fault"] if self.name == "bad" else [])
 
 
@@ -82,14 +84,14 @@ def run_command(monkeypatch, tmp_path, capsys):
     (tmp_path / "project").mkdir()
     monkeypatch.setattr(command, "Passes", lambda lab: Passes(lab, tmp_path / "project"))
     monkeypatch.setattr(command, "find_tests", lambda lab: [
-        Scripted(name, (), lab) for name in ("good", "bad", "error", "stopped")])
+        Scripted(name, (), lab) for name in ("good", "bad", "error", "stopped", "bug")])
     return run_command
 
 
 def test_only_a_pass_counts_as_one(run_command):
     assert run_command("good") == (0, "ok   good (0 s)\n1 passed, 0 failed\n")
     status, printed = run_command()
-    assert status == 1 and printed.endswith(" bad error stopped\n1 passed, 3 failed\n")
+    assert status == 1 and printed.endswith(" bad error stopped bug\n1 passed, 4 failed\n")
     for text in "FAIL bad (0 s)\n     a fault\n", "     it broke\n", "STOP stopped (SIGINT)\n":
         assert text in printed
 
@@ -99,6 +101,8 @@ def test_resume_leaves_out_what_passed_until_the_project_changes(run_command, tm
     status, printed = run_command("--resume")
     assert status == 1 and "ok   good" not in printed and "FAIL bad" in printed
     assert "ok   good" in run_command()[1]
+    (tmp_path / "project/my.log").touch()
+    assert "ok   good" not in run_command("--resume")[1]
     (tmp_path / "project/README").touch()
     assert "ok   good" in run_command("--resume")[1]
 

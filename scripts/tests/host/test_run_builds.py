@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# groups: ci
 """From a user's tree or tarball to a kernel, on a small tree that builds in a moment."""
 
 import os
