@@ -6,6 +6,7 @@ They read the outcome from /proc, and not from ibpbctl.
 """
 # groups: debian slow
 
+import contextlib
 import re
 import shlex
 import signal
@@ -113,18 +114,18 @@ def barriers_per_page(guest):
     return (int(guest.shell(BARRIERS)) - before) / 100
 
 
-def launch_jobs(guest):
-    """Starts a job for two users through each launcher, and returns all the guest's processes."""
+@contextlib.contextmanager
+def users_jobs(guest):
+    """Starts a job for two users through each launcher, and yields all the guest's processes."""
     guest.shell("/usr/lib/lab/launch-users || { cat /var/log/launch-users.log; false; }")
     jobs = 2 * len(LAUNCHERS)
     guest.wait_for("the users' jobs", f"[ $(pgrep -c -u alice,bob -x sleep) = {jobs} ]")
     lines = guest.shell("/usr/lib/lab/list-domains").splitlines()
-    return [Process(*line.split(" ", 3)) for line in lines]
-
-
-def stop_jobs(guest):
-    guest.shell("pkill -u alice,bob -x sleep")
-    guest.wait_for("the end of the users' jobs", "! pgrep -u alice,bob -x sleep")
+    try:
+        yield [Process(*line.split(" ", 3)) for line in lines]
+    finally:
+        guest.shell("pkill -u alice,bob -x sleep")
+        guest.wait_for("the end of the users' jobs", "! pgrep -u alice,bob -x sleep")
 
 
 def in_domains(processes):
@@ -168,22 +169,20 @@ def test_a_whole_machine(guest, guide):
 def test_no_launcher_puts_two_users_in_one_domain(guest):
     loads.start_container(guest)
     loads.wait_for_container(guest)
-    processes = launch_jobs(guest)
-    for launcher in LAUNCHERS:
-        check_jobs_share_a_domain_with_their_child(guest, processes, launcher)
-    stop_jobs(guest)
+    with users_jobs(guest) as processes:
+        for launcher in LAUNCHERS:
+            check_jobs_share_a_domain_with_their_child(guest, processes, launcher)
     assert len(in_domains(processes)) > len(processes) / 2
     assert sharing_with_another_user(processes) == []
 
 
 def test_the_control_with_child_domains_does_and_the_status_warns(guest):
     guest.shell("ibpbctl set system.slice child-domains")
-    sharing = sharing_with_another_user(launch_jobs(guest))
-    status = guest.shell("ibpbctl status 2>&1")
-    stop_jobs(guest)
+    with users_jobs(guest) as processes:
+        status = guest.shell("ibpbctl status 2>&1")
     guest.shell("ibpbctl set system.slice none && crun delete --force db")
     for cgroup in "atd.service", "dropbear.service", "job@bob.service":
-        assert cgroup in {one.cgroup for one in sharing}
+        assert cgroup in {one.cgroup for one in sharing_with_another_user(processes)}
     assert "several users" in status
 
 
@@ -239,8 +238,8 @@ def test_domains_for_services_only(guest, guide):
     assert guest.shell("grep IBPB: /proc/self/status", "admin") == "IBPB:\tenter leave"
     guest.shell("cp /srv/db/config.plain /srv/db/config.json")
     loads.start_container(guest)
-    processes = launch_jobs(guest)
-    check_jobs_share_a_domain_with_their_child(guest, processes, "atd")
+    with users_jobs(guest) as processes:
+        check_jobs_share_a_domain_with_their_child(guest, processes, "atd")
     assert sharing_with_another_user(processes) == []
 
 
