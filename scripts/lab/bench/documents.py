@@ -63,7 +63,8 @@ class Documents:
     def filled(self, rows: Rows) -> Rows:
         def value(match: re.Match[str]) -> str:
             result = evaluate(match["expression"], self.baseline(match["baseline"]).figures)
-            return f"{result:z,.{match['decimals']}f}"
+            decimals = match["decimals"]
+            return templates.percent(result) if decimals == "%" else f"{result:z,.{decimals}f}"
 
         return [[NUMBER.sub(value, cell) for cell in row] for row in rows]
 

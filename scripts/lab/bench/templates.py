@@ -11,14 +11,20 @@ from collections.abc import Sequence
 from lab.bench.rows import TAIL
 
 Rows = Sequence[Sequence[str]]
-NUMBER = re.compile(r"\{(?P<baseline>\S+) (?P<decimals>\d) (?P<expression>[^}]+)\}")
+NUMBER = re.compile(r"\{(?P<baseline>\S+) (?P<decimals>\d|%) (?P<expression>[^}]+)\}")
 BASE = "6.12"
 ARMS = "arm", "arm64"
 CORES = "a9", "a72"
 PMR, DAIF = ("pmr_reads", "pmr_writes"), ("daif_reads", "daif_writes")
 
 
-def number(expression: str, decimals: int = 0, baseline: str = BASE) -> str:
+def percent(value: float) -> str:
+    """In whole percent, unless that would round up to 100."""
+    return f"{value:z.0f}" if value < 99.5 else f"{value:.1f}"
+
+
+def number(expression: str, decimals: int | str = 0, baseline: str = BASE) -> str:
+    """With "%" for the decimals, percent() chooses them."""
     return f"{{{baseline} {decimals} {expression}}}"
 
 
@@ -27,21 +33,21 @@ def per_op(window: str, *keys: str, decimals: int = 0, baseline: str = BASE) -> 
     return number(f"({total}) / {window}.ops", decimals, baseline)
 
 
-def saved(load: str, decimals: int = 0, ours: str = "barriers", theirs: str = "barriers") -> str:
+def saved(load: str, ours: str = "barriers", theirs: str = "barriers") -> str:
     """A load named stack-LOAD is LOAD with the web stack in one domain."""
     always = f"x86-always:always-{load.removeprefix('stack-')}.{theirs}"
-    return number(f"100 * (1 - x86-domains:domains-{load}.{ours} / {always})", decimals, "services")
+    return number(f"100 * (1 - x86-domains:domains-{load}.{ours} / {always})", "%", "services")
 
 
-def service(label: str, load: str, decimals: int = 0, has_saving: bool = True) -> list[str]:
+def service(label: str, load: str, has_saving: bool = True) -> list[str]:
     def barriers(window: str) -> str:
         return "{} ({} to {})".format(*(number(f"{window}.{key}", baseline="services")
                                         for key in ("barriers", "fewest", "most")))
 
-    least, most = saved(load, decimals, "most", "fewest"), saved(load, decimals, "fewest", "most")
+    least, most = saved(load, "most", "fewest"), saved(load, "fewest", "most")
     return [label, "" if load.startswith("stack-") else barriers(f"x86-always:always-{load}"),
             barriers(f"x86-domains:domains-{load}"),
-            f"{saved(load, decimals)}% ({least} to {most})" if has_saving else ""]
+            f"{saved(load)}% ({least} to {most})" if has_saving else ""]
 
 
 def model(label: str, stock: str, patched: str) -> list[str]:
@@ -104,7 +110,7 @@ MARKDOWN: dict[str, Rows] = {
         service("PostgreSQL, 2,000 `SELECT`s", "select"),
         service("nginx, php-fpm and PostgreSQL, 600 pages", "php"),
         service("The same, logging to journald", "journal"),
-        service("The 600 pages, with the web stack in one domain", "stack-php", 1),
+        service("The 600 pages, with the web stack in one domain", "stack-php"),
         service("nginx, 4,000 static pages", "static", has_saving=False),
         service("Redis, 10,000 requests", "redis", has_saving=False),
         service("Five idle seconds", "idle", has_saving=False)],

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lab.bench.templates import percent
 from lab.boot.result import Figures
 from lab.debian.loads import LENGTHS
 
@@ -55,9 +56,7 @@ def rate(count: Count) -> str:
 
 
 def saving(left: int, out_of: int) -> str:
-    """In whole percent, unless that would round up to 100."""
-    percent = 100 * (1 - left / out_of)
-    return f"{percent:.0f}" if percent < 99.5 else f"{percent:.1f}"
+    return percent(100 * (1 - left / out_of))
 
 
 def rate_rows(arch: str, counts: Counts) -> Iterator[str]:
