@@ -10,6 +10,7 @@ from lab.host.jobs import side_by_side
 from lab.host.messages import LabError, listing, say
 from lab.lab import Lab
 from lab.tables.catalog import Catalog
+from lab.verdict.expect import baseline_figures, scenarios_in
 
 RUNS = LAB / "bench/runs.ini"
 
@@ -67,8 +68,9 @@ def count(lab: Lab, names: Sequence[str], jobs: int, take: Callable[[str, Figure
     """Hands over the figures of each boot that passes. The others raise one error at the end."""
     def boot(name: str) -> str:
         scenario = lab.catalog.scenario(name)
-        # The expect lines may need what is about to be recorded, and both may need more kernels.
-        alone = replace(scenario, expect=(), control="")
+        # Leave out the claims that need what is about to be recorded, or more kernels.
+        alone = replace(scenario, control="", expect=tuple(
+            line for line in scenario.expect if not baseline_figures(line) + scenarios_in(line)))
         try:
             if faults := lab.faults(alone, allow_skips=bool(scenario.control)):
                 raise LabError("its boot has faults:", *faults, f"Logs: {lab.directory(alone)}")

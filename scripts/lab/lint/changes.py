@@ -39,16 +39,22 @@ def changed_patches(lint: Linter) -> list[Path]:
     return sorted((before | after)[code] for code in before.keys() ^ after.keys())
 
 
+def only_sources(kernel: Kernel, changed: Sequence[str]) -> bool:
+    return all(path.endswith((".c", ".S")) for path in paths_for(kernel, changed))
+
+
 def kernel_survey(lint: Linter, kernel: Kernel, changed: Sequence[str]) -> Survey:
     """A header, a Makefile or a Kconfig file can break any of the series' sources."""
-    if not all(path.endswith((".c", ".S")) for path in paths_for(kernel, changed)):
+    if not only_sources(kernel, changed):
         changed = lint.touched
     return survey(Compiler(lint, kernel, "plain"), lint.sources.patched, changed)
 
 
 def kernel_warnings(lint: Linter, kernel: Kernel, changed: Sequence[str]) -> Iterator[str]:
-    for _, warning in kernel_survey(lint, kernel, changed).warnings:
-        yield warning
+    found = kernel_survey(lint, kernel, changed)
+    yield from (warning for _, warning in found.warnings)
+    if not found.built and not only_sources(kernel, changed):
+        yield "kbuild plans none of the series' objects: is a Makefile broken?"
 
 
 def changed_programs(lint: Linter, changed: Iterable[str]) -> list[str]:

@@ -46,8 +46,16 @@ def layers(package: Path) -> Iterator[str]:
                 yield f"scripts/lab/{path} may not import {used}"
 
 
+def needs_of_apply(lint: Linter) -> Iterator[str]:
+    for path in lint.shell_scripts():
+        if re.match("scripts/(apply$|series/)", path) and re.search(
+                "scripts/(lab|tests)/|python", (lint.root / path).read_text()):
+            yield f"{path} may use neither the lab nor Python"
+
+
 def checks(lint: Linter) -> Iterator[Check]:
     yield "the top level holds what it should", top_level(lint)
     yield "no binary", binaries(lint)
     yield "every source file has an SPDX line", licences(lint)
+    yield "scripts/apply needs only git and bash", needs_of_apply(lint)
     yield "the lab's layers import in one direction", layers(lint.root / "scripts/lab")

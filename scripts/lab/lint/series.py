@@ -75,6 +75,7 @@ def cover_letter(lint: Linter) -> Iterator[str]:
 
 
 def checks(lint: Linter) -> Iterator[Check]:
+    lint.need("git")
     lint.patches  # A series that does not apply is one error, and not five.
     yield "patches/series lists every patch, in order", series_file(lint)
     yield "each patch ends in Assisted-by and has no Signed-off-by", trailers(lint)

@@ -30,7 +30,7 @@ def flags_for(lint: Linter, path: str) -> list[str]:
     if path.startswith(SELFTESTS):
         # So that "../kselftest.h" is found.
         return flags + [f"-I{lint.sources.stock.source / SELFTESTS}/kselftest"]
-    return flags + (["-iquote", "tools/ibpbctl"] if path.startswith("tools/ibpbctl/") else [])
+    return flags
 
 
 @functools.cache
@@ -81,7 +81,7 @@ def checks(lint: Linter) -> Iterator[Check]:
     tops = dict.fromkeys(tools, patched) | dict.fromkeys(ours, lint.snapshot(ours))
     headers = [top / path for path, top in tops.items() if path.endswith(".h")]
     versions = [output("sparse", "--version"), *map(toolchain.compiler_version, SERVED),
-                digest_files([Path(__file__), *headers])]
+                stock.name, digest_files([Path(__file__), *headers])]
     c_files = [path for path in tops if re.fullmatch(r"(tools|scripts)/.*\.c", path)
                and path != KERNEL_CODE]
     yield (f"sparse and gcc's warnings on {len(c_files)} user-space C files",

@@ -45,6 +45,12 @@ def test_finds_a_wrong_file(planted, part, text, script):
     planted.finds(text, part)
 
 
+def test_finds_that_apply_needs_python(planted):
+    planted.project.git("add", "-f", "scripts/apply")
+    planted.change("scripts/apply", "set -", ": python3; set -")
+    planted.finds("neither the lab nor Python", "layout")
+
+
 @pytest.mark.parametrize("part, text, name, old, new", [
     ("layout", "hello has no SPDX line", "scripts/hello", LICENCE, "None"),
     ("layout", "low.py has no SPDX line", "scripts/lab/low.py", LICENCE, "None"),

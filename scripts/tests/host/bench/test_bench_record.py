@@ -18,6 +18,7 @@ board = cortex-a9
 board = cortex-a9
 control = unused
 expect = pipe.calls / stock:pipe.ops <= baseline + 0.3
+expect = pipe.barriers <= 5
 expect = pipe.calls < unused:pipe.barriers
 [borrower]
 board = cortex-a9
@@ -78,7 +79,9 @@ def test_it_says_what_is_still_missing(mock, capsys):
 
 @pytest.mark.parametrize("change, answer", [
     ({"kernel_log": ["WARNING: at core.c"]}, "the kernel logged: WARNING"),
-    ({"guest_log": HEALTHY[:2] + HEALTHY[3:]}, "there is no figure 'pipe.calls'")])
+    ({"guest_log": HEALTHY + ("@figure pipe barriers=6",)}, "not true: pipe.barriers <= 5"),
+    ({"guest_log": [line.replace("calls", "other") for line in HEALTHY]},
+     "there is no figure 'pipe.calls'")])
 def test_a_bad_boot_keeps_its_old_figures_and_loses_no_other(mock, change, answer):
     mock.baseline.file.write_text("patched:pipe calls=1\n")
     mock.changes["patched"] = change

@@ -130,10 +130,12 @@ def test_a_variant_for_a_backport_of_which_there_is_no_tree(bases):
     export(bases, "--variant", "later")
     bases.project.commit("A variant for a backport")
     bases.fresh_tree(bases.patched)
-    bases.amend(1, "9", "nine")
-    export(bases)
-    carry(bases)
-    assert {"nine", "11, backported"} <= bases.core(later)
+    # The second carry starts from the first one's result, which is not committed.
+    for old, new in ("9", "nine"), ("nine", "nine, again"):
+        bases.amend(1, old, new)
+        export(bases)
+        carry(bases)
+        assert {new, "11, backported"} <= bases.core(later)
 
 
 @pytest.mark.parametrize("message, files", [

@@ -48,6 +48,15 @@ def test_a_change_of_a_letter_alone_needs_no_release(bases, edited, other):
     assert compiled(bases) == []
 
 
+def test_a_tree_of_another_base_does_not_replace_what_was_carried(bases):
+    stale = bases.applied(bases.newer).copy(bases.work / "stale")
+    bases.amend(2, "2", "two")
+    update(bases)
+    carried = bases.project.git("diff")
+    assert "carried from 6.12 to 9.1, and is not committed" in fails(bases.script("update"), stale)
+    assert bases.project.git("diff") == carried
+
+
 @pytest.fixture
 def conflict(bases):
     """An update that has carried its patch, and has stopped at the other base's letter."""
