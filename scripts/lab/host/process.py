@@ -95,7 +95,7 @@ def logged(log: Path, what: str, *command: Word, cwd: Path | None = None,
 
 def failure(what: str, log: Path) -> LabError:
     lines = read_lines(log)
-    errors = [line for line in lines if re.search("error|Error|undefined|^E: ", line)]
+    errors = [line for line in lines if re.search(r"\b[Ee]rror\b|undefined|^E: ", line)]
     return LabError(f"{what} failed", *(errors[:10] or lines[-10:]), f"Log: {log}")
 
 
