@@ -53,7 +53,8 @@ class Lab:
     def faults(self, scenario: Scenario, allow_skips: bool = False) -> list[str]:
         """Boots the scenario, and those whose results it needs, and returns what is wrong."""
         def other(name: str) -> tuple[Scenario, Boot]:
-            return self.catalog.scenario(name), self.boot(self.catalog.scenario(name))
+            needed = self.catalog.scenario(name)
+            return needed, self.boot(needed)
 
         def baseline(expression: str) -> float:
             return self.baseline.value(self.catalog.recorded_as(scenario.name), expression)

@@ -56,8 +56,10 @@ class Series:
         """Returns every path that the patches touch, or that a variant's condition tests."""
         return self.call('series_paths "$@"', *patches)
 
-    def releases_tried(self) -> list[str]:
-        return [row.split()[0] for row in self.call('releases_rows "$series_dir"')]
+    def releases_tried(self) -> dict[str, str]:
+        """Returns the rest of each release's row in the file "releases", oldest first."""
+        rows = (row.partition(" ") for row in self.call('releases_rows "$series_dir"'))
+        return {release: result for release, _, result in rows}
 
     def base_of(self, tree: Path, name: Word) -> str:
         """Returns the base for a tree, which the user knows by that name."""

@@ -18,11 +18,6 @@ HEADER = ("# Written by scripts/releases --write, for scripts/package --release.
 Results = dict[str, str]  # For each release, the rest of its row.
 
 
-def read(series: Series) -> Results:
-    rows = (row.partition(" ") for row in series.call('releases_rows "$series_dir"'))
-    return {release: result for release, _, result in rows}
-
-
 def write(series: Series, results: Results) -> None:
     rows = [f"{release} {results[release]}" for release in sorted(results, key=version_order)]
     write_lines(series.directory / "releases", [*HEADER, *rows])
@@ -46,7 +41,7 @@ def page_with_table(root: Path) -> list[str]:
     lines = read_users_text(root / PAGE)
     if BEGIN not in lines or END not in lines[lines.index(BEGIN):]:
         raise LabError(f"{PAGE} needs the lines {BEGIN} and {END} around its table")
-    records = [read(Series(base, root)) for base in Series("", root).bases]
+    records = [Series(base, root).releases_tried() for base in Series("", root).bases]
     return lines[:lines.index(BEGIN) + 1] + table(records) + lines[lines.index(END):]
 
 

@@ -65,7 +65,7 @@ class Survey:
                 print(f"# {release} is listed, but does not download")
             return False
         with self.reporting(f"{release} takes the series"):
-            recorded = record.read(series).get(release, "")
+            recorded = series.releases_tried().get(release, "")
             found = trial.result_of(self.archive, series, release, recorded)
             self.results.setdefault(series, {})[release] = found
             if recorded not in ("", found) and not self.will_write:
@@ -90,5 +90,5 @@ class Survey:
         if self.failed:
             raise LabError("nothing was recorded, because a release failed")
         for series, results in self.results.items():
-            record.write(series, (record.read(series) if keep_other_rows else {}) | results)
+            record.write(series, (series.releases_tried() if keep_other_rows else {}) | results)
         record.write_page(self.archive.series.root)
