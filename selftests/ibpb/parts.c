@@ -20,6 +20,8 @@ static const struct {
 	{ 0x41, 0xc0d, PART_BPIALL },					/* Cortex-A12 */
 	{ 0x41, 0xc0e, PART_BPIALL },					/* Cortex-A17 */
 	{ 0x41, 0xc0f, PART_ICIALLU | PART_IBE | PART_BHB | PART_LOOP },/* Cortex-A15 */
+	{ 0x41, 0xc17, PART_FIRMWARE | PART_UNKNOWN },			/* Cortex-R7 */
+	{ 0x41, 0xc18, PART_FIRMWARE | PART_UNKNOWN },			/* Cortex-R8 */
 	{ 0x41, 0xd03, 0 },						/* Cortex-A53 */
 	{ 0x41, 0xd04, 0 },						/* Cortex-A35 */
 	{ 0x41, 0xd05, 0 },						/* Cortex-A55 */
@@ -57,7 +59,7 @@ unsigned int part_facts(int cpu)
 	char line[256];
 
 	if (!cpuinfo)
-		ksft_exit_fail_perror("/proc/cpuinfo");
+		ksft_exit_fail_msg("/proc/cpuinfo: %m\n");
 
 	while (fgets(line, sizeof(line), cpuinfo)) {
 		if (sscanf(line, "processor : %d", &current) == 1 ||

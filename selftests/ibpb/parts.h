@@ -10,7 +10,7 @@
 #define PART_BHB	0x10	/* is affected by Spectre-BHB */
 #define PART_IBE	0x20	/* its barrier works only with ACTLR.IBE set */
 #define PART_UNLISTED	0x40	/* not in the table, so the report is trusted */
-#define PART_UNKNOWN	0x80	/* nobody has published whether it is affected */
+#define PART_UNKNOWN	0x80	/* not known to be safe, and has no barrier */
 #define PART_CSV2	0x100	/* needs no call, but firmware may still offer one */
 
 /* The part may need a barrier between processes. */

@@ -171,7 +171,7 @@ TEST(agrees_with_cpu_part)
 	if (report_begins(IBE_CLEAR))
 		EXPECT_TRUE(facts & PART_IBE);
 	if ((report_begins(NO_CALL) || report_begins(NO_PSCI)) && machine.arch == ARCH_ARM)
-		EXPECT_TRUE(facts & PART_FIRMWARE);
+		EXPECT_TRUE(facts & PART_FIRMWARE && facts & PART_LOOP);
 	if (report_begins(UNKNOWN_CPU))
 		EXPECT_TRUE(facts & (PART_UNKNOWN | PART_UNLISTED));
 	if (report_begins("Vulnerable: BHB") || report_has(ALSO_BHB))
