@@ -2,7 +2,9 @@
 # groups: ci
 """Each output of scripts/package works with its build system's commands. No such system runs."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -88,6 +90,20 @@ def test_openwrt_builds_ibpbctl_with_musl(lab, real_tree, out, tmp_path):
                   TOPDIR=".", INCLUDE_DIR=".", PKG_BUILD_DIR=tmp_path, INSTALL_DIR="install -d",
                   INSTALL_BIN="install", TARGET_CC="musl-gcc", TARGET_CFLAGS="-Werror",
                   TARGET_CPPFLAGS=f"-idirafter /usr/include -idirafter /usr/include/{machine}")
+
+
+def test_yocto_installs_the_units_as_plain_files_with_a_preset(real_tree, out, tmp_path):
+    """The class systemd adds a script that stops a package's units when it is upgraded."""
+    recipe = (out / "yocto/ibpbctl.bb").read_text()
+    assert not re.search("^inherit.* systemd|^pkg_", recipe, re.M)
+    options = " ".join(re.findall(r'^EXTRA_OEMAKE \+?= "(.*)"', recipe, re.M))
+    [units] = re.findall("^INSTALL_UNITS = .*'systemd', '(.*?)'", recipe, re.M)
+    build_ibpbctl(real_tree, tmp_path, Path(os.devnull),
+                  [f"make {options} {goals}" for goals in re.findall("oe_runmake(.*)", recipe)],
+                  S=tmp_path / "linux", B=tmp_path, D=tmp_path / "root", INSTALL_UNITS=units,
+                  bindir="/usr/bin", mandir="/man", datadir="/data", systemd_unitdir="/lib/systemd")
+    assert sorted(file.name for file in tmp_path.glob("root/lib/systemd/*/*")) == [
+        "50-ibpbctl.preset", "ibpb-shielded.service", "ibpb.service"]
 
 
 def test_yocto_has_a_feature_for_each_recipe(out):

@@ -12,14 +12,12 @@ define IBPBCTL_BUILD_CMDS
 endef
 
 define IBPBCTL_INSTALL_TARGET_CMDS
-	$(TARGET_MAKE_ENV) $(MAKE) $(IBPBCTL_MAKE_OPTS) DESTDIR=$(TARGET_DIR) install install-examples
+	$(TARGET_MAKE_ENV) $(MAKE) $(IBPBCTL_MAKE_OPTS) DESTDIR=$(TARGET_DIR) \
+		install-program install-examples
 endef
 
-# Buildroot enables every unit that no preset disables, and this one gives up some isolation.
 define IBPBCTL_INSTALL_INIT_SYSTEMD
-	$(INSTALL) -D -m 644 -t $(TARGET_DIR)/usr/lib/systemd/system $(IBPBCTL_TOOL_DIR)/systemd/*.service
-	$(INSTALL) -d $(TARGET_DIR)/usr/lib/systemd/system-preset
-	echo 'disable ibpb.service' >$(TARGET_DIR)/usr/lib/systemd/system-preset/50-ibpbctl.preset
+	$(TARGET_MAKE_ENV) $(MAKE) $(IBPBCTL_MAKE_OPTS) DESTDIR=$(TARGET_DIR) install-units
 endef
 
 $(eval $(generic-package))
