@@ -11,11 +11,14 @@ from lab.build.rootfs import unpack_debs
 from lab.build.source import Sources
 from lab.host.cache import digest, digest_files
 from lab.host.process import output
-from lab.tables.records import Arch
+from lab.tables.records import ARCHES, Arch
 
 KIT = LAB / "kit"
 PROGRAMS = KIT / "run", KIT / "compare"
 OTHER_FILES = KIT / "machine.sh", KIT / "verdicts.sh", ROOT / "COPYING"
+# Some Cortex-A9s have no VFP. Debian's soft-float glibc needs CONFIG_KUSER_HELPERS instead.
+TARGETS = {"arm": ARCHES["armel"], "armhf": ARCHES["arm"], "arm64": ARCHES["arm64"],
+           "x86": ARCHES["x86"]}
 
 
 def build_kit(sources: Sources, arch: Arch) -> Path:
@@ -57,5 +60,5 @@ def board_archive(sources: Sources, arch: Arch) -> Path:
             shutil.copy(library, board / "usr/lib")
         output("tar", "-xf", tarball, "-C", board)
 
-    tarball = build_kit(sources, arch)
-    return cached_archive(sources.cache, f"board-{tarball.parent.name}", fill)
+    tarball = build_kit(sources, TARGETS.get(arch.name, arch))
+    return cached_archive(sources.cache, f"board-{arch.name}-{tarball.parent.name}", fill)

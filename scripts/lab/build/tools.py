@@ -27,7 +27,7 @@ OUR_COLLECTIONS = sorted(path.name for path in ROOT.glob("selftests/*") if path.
 def make(cache: Cache, arch: Arch, what: str, directory: Path, *arguments: Word) -> None:
     log = cache.log(f"{what}-{arch.name}")
     logged(log, f"building {what} for {arch.name}", "make", "-C", directory, f"-j{CPUS}",
-           f"ARCH={arch.name}", f"CROSS_COMPILE={arch.cross}", *arguments)
+           f"ARCH={arch.linux}", f"CROSS_COMPILE={arch.cross}", *arguments)
     toolchain.show_warnings(log)
 
 

@@ -41,7 +41,7 @@ class Workspace:
         beside(self.path, "busy").touch()
         # make holds the lock too, in case it outlives us.
         status = run_to_log(
-            log, "make", "-C", self.path, f"O={OBJECTS}", f"-j{CPUS}", f"ARCH={arch.name}",
+            log, "make", "-C", self.path, f"O={OBJECTS}", f"-j{CPUS}", f"ARCH={arch.linux}",
             f"CROSS_COMPILE={arch.cross}", f"CC=ccache {arch.cross}gcc", "HOSTCC=ccache gcc",
             *arguments, env=kbuild_environment(self.cache), pass_fds=[self.lock], progress=progress)
         if status >= 0:

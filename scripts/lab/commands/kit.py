@@ -5,11 +5,10 @@ import os
 import shutil
 from pathlib import Path
 
-from lab.build.kit import KIT, build_kit
+from lab.build.kit import KIT, TARGETS, build_kit
 from lab.commands.options import Parser, path
 from lab.host.messages import LabError
 from lab.lab import Lab
-from lab.tables.records import ARCHES
 
 DESCRIPTION = """\
 Writes FILE, which holds the kselftests, ibpbctl and the switch benchmark, linked
@@ -23,7 +22,8 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["--compare"]:
         os.execvp("sh", ["sh", str(KIT / "compare"), *arguments[1:]])
     parser = Parser("kit", DESCRIPTION)
-    parser.add_argument("arch", choices=[name for name, arch in ARCHES.items() if arch.emulator])
+    parser.add_argument("arch", choices=TARGETS,
+                        help="arm needs no VFP, and armhf no CONFIG_KUSER_HELPERS")
     parser.add_argument("file", metavar="FILE", nargs="?", type=path,
                         help="default: ibpb-kit-ARCH.tar.gz")
     options = parser.parse_args(arguments)
@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
     if not file.parent.is_dir() or not os.access(file.parent, os.W_OK):
         raise LabError(f"cannot create {file}", "Its directory must exist and be writable.")
 
-    tarball = build_kit(Lab(os.environ.get("LAB_BASE", "")).sources, ARCHES[options.arch])
+    tarball = build_kit(Lab(os.environ.get("LAB_BASE", "")).sources, TARGETS[options.arch])
     try:
         shutil.copyfile(tarball, file)
     except OSError as error:

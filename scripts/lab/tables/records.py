@@ -13,13 +13,18 @@ Words = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Arch:
-    name: str  # The kernel's ARCH=.
+    name: str
     cross: str
     debian: str
     packages: Words = ()
     emulator: str = ""
     image: str = ""
     dtbs: Words = ()
+
+    @property
+    def linux(self) -> str:
+        """The kernel's ARCH=."""
+        return "arm" if self.name == "armel" else self.name
 
 
 ARCHES = {arch.name: arch for arch in (
@@ -30,6 +35,8 @@ ARCHES = {arch.name: arch for arch in (
          "qemu-system-aarch64", "Image"),
     Arch("x86", "x86_64-linux-gnu-", "amd64", ("qemu-system-x86",), "qemu-system-x86_64",
          "bzImage"),
+    # Only for programs that must run without a VFP.
+    Arch("armel", "arm-linux-gnueabi-", "armel"),
     # Only for 32-bit programs on x86.
     Arch("i386", "i686-linux-gnu-", "i386"),
     # The series does not serve it, but the lint compiles for it.
