@@ -22,7 +22,7 @@ class Lab:
         self.series = series.select(base, tree)
         self.base = self.series.base
         self.sources = Sources(self.cache, self.series, tree, as_is)
-        self.catalog = Catalog(self.base, self.series.bases)
+        self.catalog = Catalog(self.base, self.series.all_bases)
         self.baseline = Baseline(self.base)
         # Tells this lab's scenarios from those of another base in the same run.
         self.suffix = ""

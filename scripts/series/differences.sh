@@ -52,9 +52,10 @@ differences_of_base()
 		differences_entry "$1" "$subject" "$(differences_between "${first[$subject]}" "$file"
 			[ "$group" = "${first_group[$subject]}" ] || echo "It is in the group $group.")"
 	done <<<"$3"
-	cut -f 1 <<<"$2" | grep -vxF -f <(cut -f 1 <<<"$3") | while read -r subject; do
-		differences_entry "$1" "$subject" "$1 lacks this patch."
-	done || true
+	while IFS=$'\t' read -r subject group file; do
+		! series_is_partial "$1" || [[ $3 == *$'\t'"$group"$'\t'* ]] || continue
+		[[ $'\n'$3 == *$'\n'"$subject"$'\t'* ]] || differences_entry "$1" "$subject" "$1 lacks this patch."
+	done <<<"$2"
 	differences_entry "$1" "(the order of the patches)" "$(
 		diff <(cut -f 1 <<<"$2" | grep -xF -f <(cut -f 1 <<<"$3")) \
 			<(cut -f 1 <<<"$3" | grep -xF -f <(cut -f 1 <<<"$2")) | grep '^[<>]')"

@@ -5,7 +5,7 @@
 # excerpt_copy SOURCE DIR PATH...: from a tarball or a directory. Absent paths are skipped.
 excerpt_copy()
 {
-	local path id errors present=()
+	local path errors present=()
 
 	if [ ! -d "$1" ]; then
 		# tar fails for each path that the series adds, so judge by its other errors.
@@ -23,7 +23,16 @@ excerpt_copy()
 	# A sparse checkout has most of its files only in git.
 	[[ -e $1/.git && $(git -C "$1" config --bool core.sparseCheckout) == true ]] || return 0
 	(CDPATH='' cd -- "$1" && fit_download HEAD "${@:3}")
-	git -C "$1" ls-files -t --stage -- "${@:3}" | sed -n 's/^S //p' | while read -r _ id _ path; do
+	git -C "$1" ls-files -t --stage -- "${@:3}" | sed -n 's/^S [0-7]* \([^ ]*\) ./\1/p' |
+		excerpt_write_blobs "$1" "$2"
+}
+
+# excerpt_write_blobs REPOSITORY DIR <LIST: each line of LIST is "BLOB<tab>PATH".
+excerpt_write_blobs()
+{
+	local id path
+
+	while read -r id path; do
 		mkdir -p "$2/$(dirname -- "$path")"
 		git -C "$1" cat-file blob "$id" >"$2/$path"
 	done

@@ -34,7 +34,8 @@ fit_git_apply()
 
 	text=$(<"$1")
 	[[ $text != *$'\r'* ]] || text=$(series_text "$1")
-	git -c apply.ignoreWhitespace=no apply --cached --whitespace=nowarn "${@:2}" <<<"$text"
+	git -c apply.ignoreWhitespace=no apply --cached --whitespace=nowarn \
+		${series_untested:+"--exclude=$series_unportable"} "${@:2}" <<<"$text"
 }
 
 # fit_diff [--cached] REV: what has changed since REV, as export would write it.
@@ -152,7 +153,7 @@ fit_present()
 		mapfile -t files < <(series_with_variants "${!i}")
 		for file in "${files[@]}"; do
 			if fit_git_apply "$file" --reverse 2>/dev/null; then
-				echo "${file##*/}"
+				echo "${files[0]##*/}"
 				break
 			fi
 		done
@@ -170,12 +171,13 @@ fit_advice()
 	fi
 }
 
-# fit_name_variants FILE...: says which of the chosen files are variants.
+# fit_name_variants FILE...: says which of the chosen files stand in for a patch.
 fit_name_variants()
 {
 	local file
 
 	for file; do
-		[[ ${file%/*/*} != */variants ]] || echo "Using ${file#"$series_root"/}"
+		[[ $file != "$series_root"/patches/* || ${file%/*} == "$series_dir" ]] ||
+			echo "Using ${file#"$series_root"/}"
 	done
 }

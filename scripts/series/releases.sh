@@ -37,8 +37,6 @@ releases_variants()
 		:
 	elif [ -z "$above" ]; then
 		echo "Linux $2 was not tried. These are the patches for $below, the newest that was." >&2
-		[ -z "$(compgen -G "$1/variants/*/tree.diff")" ] ||
-			echo "Later releases may have a backport that needs other patches. $advice" >&2
 	elif [ "$of_below" = "$of_above" ]; then
 		echo "Linux $2 was not tried. These are the patches that fit both $below and $above." >&2
 	else

@@ -4,6 +4,10 @@
 
 series_root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
 series_default_base=6.12
+# The group that may be tried on a Linux without a series, and what git then leaves out.
+series_portable_group=arm
+series_unportable=Documentation/admin-guide/kernel-parameters.txt
+series_untested=''
 
 # A caller's GIT_DIR or GIT_INDEX_FILE would point git at the wrong tree.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR
@@ -36,6 +40,21 @@ series_has_base()
 	[[ $'\n'$(series_bases)$'\n' == *$'\n'"$1"$'\n'* ]]
 }
 
+# series_is_partial BASE: such a base has only some of the groups.
+series_is_partial()
+{
+	grep -qs '^# Partial: ' "$series_root/patches/$1/series"
+}
+
+series_whole_bases()
+{
+	local base
+
+	for base in $(series_bases); do
+		series_is_partial "$base" || echo "$base"
+	done
+}
+
 # series_select VERSION: sets series_version, series_dir and series_cover.
 # shellcheck disable=SC2034 # for the callers
 series_select()
@@ -57,8 +76,29 @@ series_version_of()
 	version=$(series_release) version=${version%.*}
 	[[ $version == ?*.?* ]] || series_die "$1 is not a Linux tree: its Makefile has no version"
 	series_has_base "$version" || series_die \
-		"$1 is Linux $version, but the series is for $(series_bases | xargs | sed 's/ / or /g')"
+		"$1 is Linux $version, but the series is for $(series_bases | xargs | sed 's/ / or /g')" \
+		"Only the 32-bit ARM fixes can be tried on it, with --group $series_portable_group."
 	echo "$version"
+}
+
+# series_select_for NAME [GROUP...] <MAKEFILE: selects the tree's base. Without one, the
+# portable group comes from the nearest base below, or else from the oldest.
+series_select_for()
+{
+	local makefile version base
+
+	makefile=$(cat)
+	version=$(series_release <<<"$makefile") version=${version%.*}
+	if [[ ${*:2} == "$series_portable_group" && $version == ?*.?* ]] && ! series_has_base "$version"; then
+		base=$({ series_bases; echo "$version"; } | sort -V | grep -xF -C1 "$version" |
+			grep -vxF "$version" | sed -n 1p)
+		series_untested=$version
+		echo "Warning: Linux $version is untested. It gets the patches of $base, or of another base" \
+			"where those do not fit, less their changes to ${series_unportable##*/}." >&2
+	else
+		base=$(series_version_of "$1" <<<"$makefile") || exit
+	fi
+	series_select "$base"
 }
 
 series_check_groups()
@@ -71,15 +111,34 @@ series_check_groups()
 	done
 }
 
+# A group that another includes comes last.
 series_groups()
 {
-	series_text "$series_dir/series" | awk '/^# group: / { print $3 }'
+	series_text "$series_dir/series" | awk '
+		/^# group: / { groups[++count] = $3 }
+		/^# includes: / { included[$3] = 1 }
+		END {
+			for (last = 0; last <= 1; last++)
+				for (i = 1; i <= count; i++)
+					if (included[groups[i]] == last) print groups[i]
+		}'
+}
+
+# series_included [GROUP...]: the groups that these, or any, name in a line "# includes: NAME".
+series_included()
+{
+	series_text "$series_dir/series" | WANTED=" $* " awk -v all=$(($# == 0)) '
+		/^# group: / { group = $3 }
+		/^# includes: / && (all || index(ENVIRON["WANTED"], " " group " ")) { print $3 }'
 }
 
 # series_patches [GROUP...]: the paths of these groups' patches, or of all.
 series_patches()
 {
-	series_text "$series_dir/series" | DIR=$series_dir WANTED=" $* " awk -v all=$(($# == 0)) '
+	local wanted
+
+	wanted=" $* $(series_included "$@" | xargs) "
+	series_text "$series_dir/series" | DIR=$series_dir WANTED=$wanted awk -v all=$(($# == 0)) '
 		/^# group: / { group = $3 }
 		/^#/ || !NF { next }
 		all || index(ENVIRON["WANTED"], " " group " ") {
@@ -109,12 +168,14 @@ series_subject()
 # series_with_variants PATCH...: each patch, followed by the files that can stand in for it.
 series_with_variants()
 {
-	local patch file
+	local patch file files
 
 	for patch; do
 		echo "$patch"
-		for file in "${patch%/*}"/variants/*/"${patch##*/}"; do
-			[ ! -f "$file" ] || echo "$file"
+		files=("${patch%/*}"/variants/*/"${patch##*/}")
+		[ -z "$series_untested" ] || files+=("$series_root"/patches{,/*}/????-"${patch##*/????-}")
+		for file in "${files[@]}"; do
+			[[ ! -f $file || $file == "$patch" ]] || echo "$file"
 		done
 	done
 }
@@ -185,11 +246,9 @@ series_check_clean()
 			"Commit or stash them first."
 }
 
-# series_enter_tree TREE: changes to a clean, idle git tree, and selects its series.
+# series_enter_tree TREE [GROUP...]: changes to a clean, idle git tree, and selects its series.
 series_enter_tree()
 {
-	local version
-
 	command -v git >/dev/null || series_die "git is not installed"
 	[ -d "$1" ] || series_die "$1 is not a directory"
 	CDPATH='' cd -- "$1" || series_die "cannot enter $1"
@@ -198,8 +257,7 @@ series_enter_tree()
 	exec {series_lock}<"$(git rev-parse --git-dir)"
 	flock "$series_lock"
 	series_check_idle
-	version=$(git cat-file blob HEAD:Makefile | series_version_of "$PWD") || exit
-	series_select "$version"
+	series_select_for "$PWD" "${@:2}" < <(git cat-file blob HEAD:Makefile)
 	series_check_clean
 }
 

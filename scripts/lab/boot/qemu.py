@@ -24,8 +24,10 @@ ICOUNT = "-icount shift=0,sleep=off -seed 1 -rtc base=2000-01-01,clock=vm".split
 
 def guest_port(board: Board, config: Mapping[str, str]) -> str:
     """Returns the device for the guest's output, if the board has one that the kernel drives."""
+    # Linux 6.1 has another name for it.
+    prefix = "ARM_" if "CONFIG_SERIAL_EARLYCON_ARM_SEMIHOST" in config else ""
     drivers = {"hvc0": ["VIRTIO_MMIO", "VIRTIO_CONSOLE"],
-               board.console: ["SERIAL_EARLYCON_SEMIHOST"]}.get(board.port, [])
+               board.console: [f"SERIAL_EARLYCON_{prefix}SEMIHOST"]}.get(board.port, [])
     return board.port if all(config.get(f"CONFIG_{name}") == "y" for name in drivers) else ""
 
 

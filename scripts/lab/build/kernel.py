@@ -60,6 +60,10 @@ def compile_kernel(cache: Cache, entry: Path, kernel: Kernel, source: Tree,
     arch, log = kernel.arch, cache.log(f"build-{kernel.name}-{source.source.name[-4:]}")
     flags = [QUIET_AND_FAST] if source.source.name.startswith("tarball-") else []
 
+    # Before Linux 6.5, arm's device trees are not in a folder for each vendor.
+    dtbs = [dtb if source.has(f"arch/{arch.name}/boot/dts/{Path(dtb).parent}") else Path(dtb).name
+            for dtb in arch.dtbs]
+
     def progress() -> None:
         count = sum(line.startswith("  CC ") for line in read_lines(log))
         say(f"Building the kernel {kernel.name}: {count} files so far")
@@ -68,11 +72,11 @@ def compile_kernel(cache: Cache, entry: Path, kernel: Kernel, source: Tree,
     with open_workspace(cache, kernel.objects or kernel.name, source) as workspace:
         warn_of_dropped(cache, kernel, options, config.configure(workspace, kernel, options, log))
         workspace.make(log, f"building the kernel {kernel.name}", arch, *kernel.make, *flags,
-                       arch.image, *arch.dtbs, progress=progress)
+                       arch.image, *dtbs, progress=progress)
         boot = workspace.objects / "arch" / arch.name / "boot"
         shutil.copy(boot / arch.image, entry / "image")
         shutil.copy(workspace.objects / ".config", entry / "config")
         for file in [workspace.objects / "vmlinux", workspace.objects / "System.map",
-                     *(boot / "dts" / dtb for dtb in arch.dtbs)]:
+                     *(boot / "dts" / dtb for dtb in dtbs)]:
             shutil.copy(file, entry)
     toolchain.show_warnings(log)

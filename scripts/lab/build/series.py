@@ -30,8 +30,16 @@ class Series:
 
     @functools.cached_property
     def bases(self) -> list[str]:
-        """All of them, with the default first."""
+        """Those that have the whole series, with the default first."""
+        return self.call("series_whole_bases")
+
+    @functools.cached_property
+    def all_bases(self) -> list[str]:
         return self.call("series_bases")
+
+    @property
+    def is_partial(self) -> bool:
+        return self.base not in self.bases
 
     @property
     def is_default(self) -> bool:

@@ -16,8 +16,9 @@ from lab.host.messages import LabError, say
 from lab.host.process import output, run
 from lab.host.text import lines_of
 
-# Debian 12 and 13 have a package of the default base only.
+# Debian 12 and 13 both have a package of the default base only.
 NEWER_SUITE = "trixie-backports"
+OLDER_SUITES = {"6.1": "bookworm"}
 # Prints a manifest of a tree, less what a build inside it has left behind.
 LIST_TREE = ("find . ( -name .git -o -name .config* -o -name .*.cmd -o -name *.[oa] -o -name *.ko"
              " -o -path ./include/config -o -path */include/generated -o -path ./usr/include/linux"
@@ -139,8 +140,9 @@ class Sources:
         return Path(f"/usr/src/linux-source-{base}.tar.xz")
 
     def _download(self, entry: Path) -> None:
+        suite = OLDER_SUITES.get(self.series.base, NEWER_SUITE)
         tarball = downloads.download_upstream(self.cache, entry / "work", "linux", self.series.base,
-                                              [NEWER_SUITE], advice(self.series))
+                                              [suite], advice(self.series))
         tarball.rename(entry / "linux.tar.xz")
         shutil.rmtree(entry / "work")
 

@@ -34,7 +34,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_base(self) -> None:
         self.add_argument("--base", metavar="VERSION", default=os.environ.get("LAB_BASE", ""),
-                          help=f"which Linux: {' '.join(Series('').bases)}"
+                          help=f"which Linux: {' '.join(Series('').all_bases)}"
                           " (default: the tree's, or the first)")
 
     def add_source(self) -> None:

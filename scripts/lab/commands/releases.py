@@ -36,7 +36,7 @@ def parse(arguments: list[str], root: Path) -> argparse.Namespace:
     parser.usage = USAGE
     parser.add_argument("releases", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("--base", metavar="VERSION",
-                        help=f"only this series: {' '.join(select(root=root).bases)}")
+                        help=f"only this series: {' '.join(select(root=root).all_bases)}")
     parser.add_flag("--ends", "only each base's oldest and newest recorded release that is served")
     for name, text in ACTIONS.items():
         parser.add_argument(f"--{name}", dest="action", action="store_const", const=name, help=text)
@@ -62,7 +62,7 @@ def main(arguments: list[str], root: Path = ROOT) -> int:
     options = parse(arguments, root)
     archive = Archive(Cache(), select(root=root))
     bases = [select(base, root=root) for base in
-             ([options.base] if options.base else archive.series.bases)]
+             ([options.base] if options.base else archive.series.all_bases)]
     packages.need(archive.cache, "git", "patch")
     if options.action == "tarball":
         print(archive.tarball(options.releases[0]))

@@ -28,7 +28,7 @@ class Linter:
     def __init__(self, sources: Sources, scratch: Path, only: str = "*") -> None:
         self.sources, self.scratch, self.only = sources, scratch, only
         self.cache, self.series, self.root = sources.cache, sources.series, sources.series.root
-        self.catalog = Catalog(self.series.base, self.series.bases)
+        self.catalog = Catalog(self.series.base, self.series.all_bases)
 
     def need(self, *names: str) -> None:
         packages.need(self.cache, *names)

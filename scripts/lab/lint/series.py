@@ -79,8 +79,9 @@ def checks(lint: Linter) -> Iterator[Check]:
     lint.patches  # A series that does not apply is one error, and not five.
     yield "patches/series lists every patch, in order", series_file(lint)
     yield "each patch ends in Assisted-by and has no Signed-off-by", trailers(lint)
-    yield "selftests/ is identical to the series' copies", selftests(lint)
-    yield "MAINTAINERS-snippet is what the series adds", maintainers(lint)
+    if not lint.series.is_partial:
+        yield "selftests/ is identical to the series' copies", selftests(lint)
+        yield "MAINTAINERS-snippet is what the series adds", maintainers(lint)
     yield "the cover letter is written and counts the patches", cover_letter(lint)
 
 

@@ -20,7 +20,7 @@ from lab.host.cache import Cache, digest
 from lab.host.messages import LabError, say
 from lab.host.text import lines_of, read_lines, text_of, write_lines
 
-SUITES = "bookworm-backports", "trixie", "trixie-backports", "forky", "sid"
+SUITES = "bookworm", "bookworm-backports", "trixie", "trixie-backports", "forky", "sid"
 SECURITY_SUITE = "trixie-security"
 EXCERPT_SH = 'set -e; . "$series_root/scripts/series/excerpt.sh";'
 

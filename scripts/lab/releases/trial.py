@@ -15,7 +15,7 @@ from lab.host.text import lines_of, read_lines, write_lines
 from lab.releases.archive import Archive
 
 # From which release on each must work. For another base, on every release.
-APPLY_FROM = {"6.12": "6.12.38"}
+APPLY_FROM = {"6.12": "6.12.38", "6.1": "6.1.170"}
 GIT_AM_FROM = {"6.12": "6.12.95", "6.18": "6.18.15", "7.3": "7.3.4"}
 
 

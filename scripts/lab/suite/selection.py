@@ -31,24 +31,33 @@ def groups_of(lab: Lab, scenario: Scenario) -> tuple[str, ...]:
     return tuple(dict.fromkeys(groups))
 
 
+def scenario_tests(lab: Lab) -> Iterator[ScenarioTest]:
+    """Of the project's scenarios, a partial base has only those tagged partial-base."""
+    for scenario in map(lab.catalog.scenario, lab.catalog.scenarios.names):
+        if (not lab.series.is_partial or "partial-base" in scenario.groups
+                or not lab.catalog.is_ours(scenario.name)):
+            yield ScenarioTest(scenario.name, groups_of(lab, scenario), lab, scenario)
+
+
 def tests_of_other_bases(lab: Lab) -> Iterator[Test]:
-    """From the default base, the tag every-base also runs on each of the others."""
-    for base in lab.series.bases:
+    """From the default base, the tags every-base and partial-base also run on the others."""
+    for base in lab.series.all_bases:
         if base != lab.base:
             other = lab.for_base(base)
-            yield LintTest(f"lint-series{other.suffix}", ("other-bases", "ci"), other, ("series",))
+            is_partial = other.series.is_partial
+            groups = "other-bases", *(("partial-base", "slow") if is_partial else ("ci",))
+            yield LintTest(f"lint-series{other.suffix}", groups, other, ("series",))
             other.catalog.read_test_scenarios()
-            for name in filter(other.catalog.is_ours, other.catalog.scenarios.names):
-                scenario = other.catalog.scenario(name)
-                groups = groups_of(other, scenario)
-                if "every-base" in groups and "slow" not in groups and lab.series.is_default:
-                    yield ScenarioTest(name + other.suffix, ("other-bases", "ci"), other, scenario)
+            for test in scenario_tests(other) if lab.series.is_default else ():
+                is_core = "every-base" in test.groups and "slow" not in test.groups
+                if other.catalog.is_ours(test.name) and (is_core or is_partial):
+                    yield ScenarioTest(test.name + other.suffix, groups, other, test.scenario)
 
 
 def find_tests(lab: Lab) -> list[Test]:
-    tests: list[Test] = []
-    for scenario in map(lab.catalog.scenario, lab.catalog.scenarios.names):
-        tests.append(ScenarioTest(scenario.name, groups_of(lab, scenario), lab, scenario))
+    tests: list[Test] = [*scenario_tests(lab)]
+    if lab.series.is_partial:
+        return tests
     tests += tests_of_other_bases(lab)
     for file in sorted(TESTS.glob("host/**/test_*.py")):
         groups = " ".join(re.findall("^# groups: (.*)", file.read_text(), re.M)).split()

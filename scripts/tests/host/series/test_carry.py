@@ -120,22 +120,30 @@ def test_a_conflict_in_a_message(bases):
     assert "Both." in bases.project.lines("patches/9.1/0001-core-spell-ten.patch")
 
 
-def test_a_variant_for_a_backport_of_which_there_is_no_tree(bases):
-    later = bases.base.copy(bases.work / "later")
-    later.replace("kernel/core.c", "11", "11, backported")
-    bases.project.write("patches/variants/later/tree.diff", later.git("diff") + "\n")
-    later.commit("A backport")
-    bases.fresh_tree(later).shell("sed 's/^ 11$/&, backported/' \"$P\"/*.patch | git am",
-                                  P=bases.project / "patches")
-    export(bases, "--variant", "later")
-    bases.project.commit("A variant for a backport")
-    bases.fresh_tree(bases.patched)
+def test_a_partial_base_takes_only_the_changes_to_its_groups(bases):
+    oldest, folder = bases.base.copy(bases.work / "oldest"), bases.project / "patches/5.4"
+    oldest.set_release("5.4.1")
+    oldest.commit("Linux 5.4")
+    bases.fresh_tree(oldest).git("am", *map(bases.patch, (1, 2, 3)))
+    bases.project.write(folder / "series", "# Partial: only core.\n")
+    export(bases, "--base", "HEAD~3", "--group", "core=HEAD~2")
+    assert "only a part" in fails(bases.script("export"), "--selftests", bases.tree)
+    assert "5.4" not in complaints(bases)
+    bases.project.commit("A partial base")
+    letter = (folder / "cover-letter.txt").read_text().partition("\n---\n")[0]
+
+    bases.fresh_tree(bases.patched).replace("drivers/net.c", "35", "more")
+    bases.tree.commit_patch("net: add more")
+    bases.project.shell("sed -i s/^More/Other/ cover-letter.txt")
     # The second carry starts from the first one's result, which is not committed.
     for old, new in ("9", "nine"), ("nine", "nine, again"):
         bases.amend(1, old, new)
         export(bases)
-        carry(bases)
-        assert {new, "11, backported"} <= bases.core(later)
+        carry(bases, *bases.releases, oldest)
+        assert new in bases.core(oldest)
+    assert len(list(folder.glob("*.patch"))) == 3
+    assert "more" in bases.applied(bases.newer).lines("drivers/net.c")
+    assert (folder / "cover-letter.txt").read_text().startswith(letter)
 
 
 @pytest.mark.parametrize("message, files", [

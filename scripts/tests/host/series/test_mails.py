@@ -32,7 +32,7 @@ def mails(real_tree, tmp_path_factory):
 @pytest.fixture(scope="module")
 def threads(real_tree, tmp_path_factory):
     return write_mails(real_tree, tmp_path_factory.mktemp("threads"),
-                       "--group", "switch", "--group", "stmmac")
+                       "--group", "switch", "--group", "stmmac", "--group", "arm")
 
 
 def header(file, name):
@@ -71,6 +71,7 @@ def test_they_give_the_tree_of_git_am(real_tree, mails):
 @pytest.mark.parametrize("group, subject", [
     ("switch", r"\[PATCH 0/\d+\] sched:"),
     ("stmmac", r"\[PATCH net-next 0/\d+\] net:"),
+    ("arm", r"\[PATCH 0+/\d+\] ARM: spectre:"),
 ])
 def test_a_group_is_a_thread_of_its_own(lab, threads, group, subject):
     cover, *patches = sorted(threads.glob(f"{group}/*.eml"))

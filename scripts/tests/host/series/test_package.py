@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from lab import ROOT
+from lab.build import config
 from lab.host import packages
 from mock_series import Repo, succeeds
 
@@ -119,6 +120,18 @@ def test_openwrt_config_answers_each_new_question(lab, out):
     asked = re.findall(r'^\+config (\w+)\n(?:\+\t.*\n)*?\+\t(?:bool|tristate) "', patches, re.M)
     answered = re.findall(r"CONFIG_(\w+)", (out / f"openwrt/config-{lab.base}").read_text())
     assert asked and sorted(set(asked)) == sorted(answered)
+
+
+@pytest.mark.parametrize("recipe", [file.name for file in ROOT.glob("configs/recipe-*.cfg")])
+def test_a_recipe_leaves_one_default_mode_in_openwrts_config(lab, out, recipe):
+    options = config.parse(out.lines(f"openwrt/config-{lab.base}") + out.lines(f"openwrt/{recipe}"))
+    assert [value for name, value in options.items() if "IBPB_DEFAULT_" in name].count("y") == 1
+
+
+def test_a_partial_base_has_no_recipe_and_no_ibpbctl(tmp_path):
+    succeeds(PACKAGE, "--base", "6.1", tmp_path)
+    assert list(tmp_path.glob("openwrt/patches-6.1/901-ARM-*"))
+    assert not [*tmp_path.rglob("recipe-*"), *tmp_path.rglob("ibpbctl*")]
 
 
 def test_one_group_alone(lab, tmp_path):

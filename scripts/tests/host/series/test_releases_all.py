@@ -9,7 +9,7 @@ from lab.build.series import select
 from mock_series import succeeds
 
 
-@pytest.mark.parametrize("base", select().bases)
+@pytest.mark.parametrize("base", select().all_bases)
 def test_every_release(base, record_property):
     output = succeeds(ROOT / "scripts/releases", "--base", base)
     assert "takes the series" in output

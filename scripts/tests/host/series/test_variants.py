@@ -83,6 +83,40 @@ def test_rejects_are_mended_and_become_a_variant(mock):
     assert "already patched" in answer(mock)
 
 
+def mended_tree(mock):
+    """Its second patch is mended, in a file that the series does not touch too."""
+    tree = older_tree(mock)
+    tree.git("tag", "vendor")
+    fails(mock.script("apply"), "--reject", tree)
+    tree.replace("kernel/core.c", "old 30", "old thirty")
+    tree.write("README", "mended\n")
+    tree.shell("rm kernel/core.c.rej; git add -u; git am --continue")
+    return tree
+
+
+@pytest.mark.parametrize("options, paths", [([], ["."]), (["--group", "net"], ["drivers"])])
+def test_a_mended_tree_is_packaged_from_its_commits(mock, options, paths):
+    tree, out = mended_tree(mock), mock.work / "out"
+    assert "It lacks 0003" in fails(mock.script("package"), "--tree", tree, out)
+    succeeds(mock.script("apply"), "--continue", tree)
+    tree.git("tag", "mended")
+    tree.git("commit", "--allow-empty", "-m", "A later fix")
+    before = snapshot(tree)
+    output = succeeds(mock.script("package"), *options, "--tree", tree, out)
+    assert re.search("left out:\n[0-9a-f]+ A later fix\nWrote", output)
+    assert snapshot(tree) == before
+    tree.git("reset", "--hard", "vendor")
+    tree.git("am", *sorted(out.glob("buildroot/patches/linux/*")))
+    assert tree.git("diff", "vendor") == tree.git("diff", "vendor", "mended", *paths)
+
+
+def test_a_mend_that_is_not_committed_is_not_left_out_in_silence(mock):
+    tree = mended_tree(mock)
+    succeeds(mock.script("apply"), "--continue", tree)
+    tree.write("README", "mended again\n")
+    assert "uncommitted" in fails(mock.script("package"), "--tree", tree, mock.work / "out")
+
+
 def test_a_variant_is_chosen_by_content_and_packaged_without_offset(mock):
     export_old_variant(mock)
     tree, tarball = older_tree(mock), mock.work / "linux.tar"
@@ -191,3 +225,46 @@ def test_a_second_base(mock):
     assert "10 newer" in applied_lines(mock, "--group", "newer")
     mock.fresh_tree(mock.base)
     assert "10 ten" in applied_lines(mock)
+
+
+def with_group_arm(project):
+    """The first patch becomes a group that core includes."""
+    project.shell(r"sed -i -e 's/group: core/group: arm/' patches/series patches/*/series"
+                  r" -e '/^0002/i # group: core\n# includes: arm'")
+
+
+def test_an_included_group_applies_alone_and_the_rest_can_follow(bases):
+    with_group_arm(bases.project)
+    tree = bases.fresh_tree(bases.base)
+    assert "All 3 patches fit" in answer(bases, "--check", "--group", "core")
+    assert "thirty" not in applied_lines(bases, "--group", "arm")
+    assert "already patched" in answer(bases, "--group", "arm")
+    applied_lines(bases, "--group", "core")
+    assert tree.tree_id() == bases.patched.git("rev-parse", "HEAD~^{tree}")
+    tree = bases.fresh_tree(bases.base)
+    tree.replace("kernel/core.c", "30", "another 30")
+    tree.commit("A vendor's change")
+    assert "These groups fit: net arm." in answer(bases)
+
+
+@pytest.mark.parametrize("line, used", [("9", ""), ("9 newer", "patches/9.1/0001")])
+def test_on_another_version_the_group_arm_is_chosen_by_content(bases, line, used):
+    with_group_arm(bases.project)
+    bases.project.shell("sed -i 's/^ 9$/& newer/' patches/9.1/0001-*")
+    # A change to this file would stop nearly every version.
+    name = "Documentation/admin-guide/kernel-parameters.txt"
+    with bases.patch(1).open("a") as patch:
+        patch.write(f"diff --git a/{name} b/{name}\n--- a/{name}\n+++ b/{name}\n"
+                    "@@ -1 +1 @@\n-a\n+b\n")
+    tree = bases.fresh_tree(bases.base)
+    tree.set_release("7.0.1")
+    tree.replace("kernel/core.c", "9", line)
+    tree.commit("Linux 7.0")
+    for options in [], ["--group", "core"], ["--group", "arm", "--group", "net"]:
+        assert "is Linux 7.0, but" in answer(bases, *options)
+    succeeds(bases.script("package"), "--group", "arm", "--tree", tree, bases.work / "out")
+    assert list(bases.work.glob("out/openwrt/patches-7.0/901-*"))
+    output = succeeds(bases.script("apply"), "--group", "arm", tree)
+    assert "Linux 7.0 is untested" in output
+    assert "".join(re.findall("^Using (.*/0001)", output, re.M)) == used
+    assert "10 ten" in tree.lines("kernel/core.c")
