@@ -77,7 +77,7 @@ series_version_of()
 	[[ $version == ?*.?* ]] || series_die "$1 is not a Linux tree: its Makefile has no version"
 	series_has_base "$version" || series_die \
 		"$1 is Linux $version, but the series is for $(series_bases | xargs | sed 's/ / or /g')" \
-		"Only the 32-bit ARM fixes can be tried on it, with --group $series_portable_group."
+		"To try the 32-bit ARM fixes alone on it, run scripts/apply --group $series_portable_group."
 	echo "$version"
 }
 
