@@ -35,7 +35,7 @@ fit_git_apply()
 	text=$(<"$1")
 	[[ $text != *$'\r'* ]] || text=$(series_text "$1")
 	git -c apply.ignoreWhitespace=no apply --cached --whitespace=nowarn \
-		${series_untested:+"--exclude=$series_unportable"} "${@:2}" <<<"$text"
+		"${series_excludes[@]}" "${@:2}" <<<"$text"
 }
 
 # fit_diff [--cached] REV: what has changed since REV, as export would write it.
@@ -127,15 +127,15 @@ fit_series()
 	done
 }
 
-# fit_groups GROUP...: prints those of which every patch fits.
+# fit_groups WANTED GROUP...: prints those groups of which every patch in the lines of WANTED fits.
 fit_groups()
 {
 	local group before patches
 
-	for group; do
+	for group in "${@:2}"; do
 		before=$(git write-tree)
-		mapfile -t patches < <(series_patches "$group")
-		if fit_series "${patches[@]}" >/dev/null 2>&1; then
+		mapfile -t patches < <(series_patches "$group" | grep -xF -e "$1")
+		if [ ${#patches[@]} -gt 0 ] && fit_series "${patches[@]}" >/dev/null 2>&1; then
 			echo "$group"
 		else
 			git read-tree "$before"

@@ -4,10 +4,10 @@
 
 series_root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
 series_default_base=6.12
-# The group that may be tried on a Linux without a series, and what git then leaves out.
+# The group that may be tried on a Linux without a series.
 series_portable_group=arm
-series_unportable=Documentation/admin-guide/kernel-parameters.txt
-series_untested=''
+# For such a Linux: its version, and git's options for what no base's patches would fit.
+series_untested='' series_excludes=()
 
 # A caller's GIT_DIR or GIT_INDEX_FILE would point git at the wrong tree.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR
@@ -77,7 +77,7 @@ series_version_of()
 	[[ $version == ?*.?* ]] || series_die "$1 is not a Linux tree: its Makefile has no version"
 	series_has_base "$version" || series_die \
 		"$1 is Linux $version, but the series is for $(series_bases | xargs | sed 's/ / or /g')" \
-		"To try the 32-bit ARM fixes alone on it, run scripts/apply --group $series_portable_group."
+		"scripts/apply --group $series_portable_group can try the 32-bit ARM fixes alone on it."
 	echo "$version"
 }
 
@@ -93,12 +93,19 @@ series_select_for()
 		base=$({ series_bases; echo "$version"; } | sort -V | grep -xF -C1 "$version" |
 			grep -vxF "$version" | sed -n 1p)
 		series_untested=$version
+		series_excludes=(--exclude=Documentation/admin-guide/kernel-parameters.txt)
 		echo "Warning: Linux $version is untested. It gets the patches of $base, or of another base" \
-			"where those do not fit, less their changes to ${series_unportable##*/}." >&2
+			"where those do not fit, less their changes to ${series_excludes[*]##*/}." >&2
 	else
 		base=$(series_version_of "$1" <<<"$makefile") || exit
 	fi
 	series_select "$base"
+}
+
+# series_warn_if_partial [GROUP...]: for a user who names no group, and so expects them all.
+series_warn_if_partial()
+{
+	[ $# -gt 0 ] || series_text "$series_dir/series" | sed -n 's/^# Partial: /Warning: /p' >&2
 }
 
 series_check_groups()

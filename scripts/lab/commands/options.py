@@ -51,6 +51,10 @@ def path(text: str) -> Path:
     return Path(text)
 
 
-def open_lab(options: argparse.Namespace) -> Lab:
+def open_lab(options: argparse.Namespace, allow_partial: bool = False) -> Lab:
     """Returns the lab that the options of add_source() describe."""
-    return Lab(options.base, options.tree, options.no_apply)
+    lab = Lab(options.base, options.tree, options.no_apply)
+    if lab.series.is_partial and not allow_partial:
+        raise LabError(f"Linux {lab.base} has only a part of the series, and no modes to compare",
+                       "Use scripts/test, or scripts/run with --run or --shell.")
+    return lab

@@ -163,7 +163,7 @@ def report(lab: Lab, job: Scenario, boots: dict[Scenario, Boot]) -> list[str]:
 def main(arguments: list[str]) -> int:
     parser = make_parser()
     options = parser.parse_args(arguments)
-    lab = open_lab(options)
+    lab = open_lab(options, allow_partial=bool(options.run or options.shell))
     lab.catalog.scenarios.read([TESTS / f"scenarios/{JOB}.ini"])
     job = describe_job(lab.catalog, options)
     visit = Visit(options.shell, list_additions(options.add, job.board.arch))

@@ -71,7 +71,7 @@ def main(arguments: list[str]) -> int:
     options = parse(arguments)
     if not options.list and not os.access(ROOT / "scripts/test", os.X_OK):
         run_from_a_copy(arguments)
-    lab = open_lab(options)
+    lab = open_lab(options, allow_partial=True)
     lab.catalog.read_test_scenarios()
     lab.catalog.scenarios.read(options.scenarios)
     tier = "all" if options.all else "ci" if options.ci else "quick"

@@ -129,7 +129,8 @@ def test_a_recipe_leaves_one_default_mode_in_openwrts_config(lab, out, recipe):
 
 
 def test_a_partial_base_has_no_recipe_and_no_ibpbctl(tmp_path):
-    succeeds(PACKAGE, "--base", "6.1", tmp_path)
+    assert "Warning: Linux 6.1 gets only" in succeeds(PACKAGE, "--base", "6.1", tmp_path)
+    assert not list(tmp_path.glob("openwrt/config-*"))
     assert list(tmp_path.glob("openwrt/patches-6.1/901-ARM-*"))
     assert not [*tmp_path.rglob("recipe-*"), *tmp_path.rglob("ibpbctl*")]
 

@@ -104,17 +104,20 @@ def test_a_mended_tree_is_packaged_from_its_commits(mock, options, paths):
     before = snapshot(tree)
     output = succeeds(mock.script("package"), *options, "--tree", tree, out)
     assert re.search("left out:\n[0-9a-f]+ A later fix\nWrote", output)
+    assert re.findall("Differs from .*: (....)", output) == ([] if options else ["0002"])
     assert snapshot(tree) == before
     tree.git("reset", "--hard", "vendor")
     tree.git("am", *sorted(out.glob("buildroot/patches/linux/*")))
     assert tree.git("diff", "vendor") == tree.git("diff", "vendor", "mended", *paths)
 
 
-def test_a_mend_that_is_not_committed_is_not_left_out_in_silence(mock):
+def test_a_mend_that_is_not_folded_in_is_not_left_out_in_silence(mock):
     tree = mended_tree(mock)
     succeeds(mock.script("apply"), "--continue", tree)
     tree.write("README", "mended again\n")
     assert "uncommitted" in fails(mock.script("package"), "--tree", tree, mock.work / "out")
+    tree.git("commit", "-a", "--fixup", "HEAD~2")
+    assert "not folded in" in fails(mock.script("package"), "--tree", tree, mock.work / "out")
 
 
 def test_a_variant_is_chosen_by_content_and_packaged_without_offset(mock):
@@ -245,6 +248,11 @@ def test_an_included_group_applies_alone_and_the_rest_can_follow(bases):
     tree.replace("kernel/core.c", "30", "another 30")
     tree.commit("A vendor's change")
     assert "These groups fit: net arm." in answer(bases)
+    tree = bases.fresh_tree(bases.base)
+    tree.replace("drivers/net.c", "20", "another 20")
+    tree.commit("A vendor's change")
+    applied_lines(bases, "--group", "arm")
+    assert "These groups fit: core." in answer(bases)
 
 
 @pytest.mark.parametrize("line, used", [("9", ""), ("9 newer", "patches/9.1/0001")])
