@@ -58,7 +58,7 @@ def guest_library(cache: Cache, arch: Arch) -> Path:
                *sorted(ROOT.glob("selftests/sched_switch/*.h"))]
 
     def fill(entry: Path) -> None:
-        output(f"{arch.cross}gcc", *CFLAGS, "-c", *sources, cwd=entry)
+        output(f"{arch.cross}gcc", *CFLAGS, *arch.cflags, "-c", *sources, cwd=entry)
         output(f"{arch.cross}ar", "rcs", "guest.a", *sorted(entry.glob("*.o")), cwd=entry)
 
     inputs = digest(toolchain.compiler_version(arch), digest_files(sources + headers))
@@ -67,7 +67,7 @@ def guest_library(cache: Cache, arch: Arch) -> Path:
 
 def compile_program(arch: Arch, files: list[Path], library: Path, program: Path) -> None:
     program.parent.mkdir(parents=True, exist_ok=True)
-    result = run(f"{arch.cross}gcc", *CFLAGS, "-static", "-s", "-o", program,
+    result = run(f"{arch.cross}gcc", *CFLAGS, *arch.cflags, "-static", "-s", "-o", program,
                  *(file for file in files if file.suffix == ".c"), library, "-lm")
     if result.returncode:
         if not re.search(r":\d+:\d+: (fatal )?error:|undefined reference", result.stderr):

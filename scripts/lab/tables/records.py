@@ -20,6 +20,7 @@ class Arch:
     emulator: str = ""
     image: str = ""
     dtbs: Words = ()
+    cflags: Words = ()  # For the guest's programs.
 
     @property
     def linux(self) -> str:
@@ -36,7 +37,7 @@ ARCHES = {arch.name: arch for arch in (
     Arch("x86", "x86_64-linux-gnu-", "amd64", ("qemu-system-x86",), "qemu-system-x86_64",
          "bzImage"),
     # Only for programs that must run without a VFP.
-    Arch("armel", "arm-linux-gnueabi-", "armel"),
+    Arch("armel", "arm-linux-gnueabi-", "armel", cflags=("-march=armv7-a",)),
     # Only for 32-bit programs on x86.
     Arch("i386", "i686-linux-gnu-", "i386"),
     # The series does not serve it, but the lint compiles for it.
