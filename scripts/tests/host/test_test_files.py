@@ -8,7 +8,7 @@ from lab.host.messages import LabError
 from lab.lab import Lab
 from lab.tables.catalog import TESTS, Catalog
 
-BASES = Lab().series.bases
+BASES = Lab().series.all_bases
 
 
 @pytest.fixture
