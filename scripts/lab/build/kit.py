@@ -17,8 +17,8 @@ KIT = LAB / "kit"
 PROGRAMS = KIT / "run", KIT / "compare"
 OTHER_FILES = KIT / "machine.sh", KIT / "verdicts.sh", ROOT / "COPYING"
 # Some Cortex-A9s have no VFP. Debian's soft-float glibc needs CONFIG_KUSER_HELPERS instead.
-TARGETS = {"arm": ARCHES["armel"], "armhf": ARCHES["arm"], "arm64": ARCHES["arm64"],
-           "x86": ARCHES["x86"]}
+TARGETS = {"arm": ARCHES["armel"], "arm64": ARCHES["arm64"], "x86": ARCHES["x86"],
+           "armhf": ARCHES["arm"]}
 
 
 def build_kit(sources: Sources, arch: Arch) -> Path:
