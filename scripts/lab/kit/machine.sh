@@ -67,5 +67,11 @@ describe_machine()
 	printf '%-12s%s\n' Options: "${options:- (none)}"
 	fact spectre_v2 $CPU_DIR/vulnerabilities/spectre_v2
 	fact ibpb_mode $CPU_DIR/ibpb_mode
-	fact irq_masking $CPU_DIR/irq_masking
+	lazy=0
+	[ ! -r $CPU_DIR/irq_masking_lazy ] || read -r lazy <$CPU_DIR/irq_masking_lazy
+	if [ "$lazy" = 1 ]; then
+		echo "irq_masking: pmr, lazy"
+	else
+		fact irq_masking $CPU_DIR/irq_masking
+	fi
 }
