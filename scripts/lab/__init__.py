@@ -9,7 +9,7 @@ Each package may import those above it in this list, and none below:
     boot      one run of QEMU, and what it left
     verdict   a boot against its scenario's claims
     lab.py    all of that for one base
-    bench, debian, lint, releases, suite
+    bench, debian, debs, lint, releases, suite
     commands  one module for each command in scripts/
 """
 

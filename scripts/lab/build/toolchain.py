@@ -17,20 +17,19 @@ CLANG_MAKE = f"LLVM=-{LLVM_VERSION}", f"CC=ccache {CLANG}"
 CLANG_PACKAGES = CLANG, f"lld-{LLVM_VERSION}", f"llvm-{LLVM_VERSION}"
 
 
+def compilers(arch: Arch) -> list[str]:
+    """Returns the packages that it takes to build for it."""
+    packages.debian_release()
+    if arch.debian == output("dpkg", "--print-architecture"):
+        return packages.BUILD
+    triplet = arch.cross.rstrip("-").replace("_", "-")
+    return [*packages.BUILD, f"gcc-{triplet}", f"libc6-dev-{arch.debian}-cross"]
+
+
 def need(cache: Cache, *arches: Arch) -> None:
     """Installs what it takes to build for these, and to emulate them."""
-    def install() -> None:
-        packages.debian_release()
-        host = output("dpkg", "--print-architecture")
-        names = list(packages.BUILD)
-        for arch in arches:
-            names += arch.packages
-            if arch.debian != host:
-                triplet = arch.cross.rstrip("-").replace("_", "-")
-                names += f"gcc-{triplet}", f"libc6-dev-{arch.debian}-cross"
-        packages.need(cache, *names)
-
-    cache.once(arches, install)
+    cache.once(arches, lambda: packages.need(
+        cache, *(name for arch in arches for name in (*compilers(arch), *arch.packages))))
 
 
 @functools.cache

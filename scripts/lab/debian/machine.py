@@ -83,7 +83,12 @@ class Machine:
         self._shut_down()
         self._boot(replace(self.scenario, cmdline=(*self.scenario.cmdline, *options)))
 
-    def _boot(self, scenario: Scenario) -> None:
+    def reboot_from_disk(self) -> None:
+        """The disk's boot loader chooses the kernel and its options."""
+        self._shut_down()
+        self._boot(self.scenario, from_disk=True)
+
+    def _boot(self, scenario: Scenario, from_disk: bool = False) -> None:
         """Returns when systemd has started all that it will."""
         self.ports = dict(zip(GUEST_PORTS, free_ports()))
         key = process.output("ssh-keygen", "-y", "-f", self.directory / "key")
@@ -91,6 +96,8 @@ class Machine:
         write_lines(self.directory / "ssh_config", [f"Port {self.ports['ssh']}", *SSH_CONFIG])
         self.console.unlink(missing_ok=True)
         command = qemu_command(scenario, self.directory, self.ports)
+        for option in ("-kernel", "-initrd", "-append") if from_disk else ():
+            del command[command.index(option):command.index(option) + 2]
         self._qemu = self._powered.enter_context(running_qemu(self.directory, command))
         # QEMU stops if a port is taken, so nothing connects before the guest has spoken.
         self.wait_until("the boot", lambda: any("Started" in line and "Secure Shell" in line

@@ -20,7 +20,7 @@ Environment = Mapping[str, Word] | None
 CPUS = len(os.sched_getaffinity(0))
 # A calling make or git, or a developer's shell, must not steer our builds and tests.
 STEERING = re.compile("CDPATH|MAKEFLAGS|MFLAGS|MAKELEVEL|ARCH|CROSS_COMPILE|LLVM|KCFLAGS|CC|CFLAGS"
-                      "|LDFLAGS|KBUILD_.*|KCONFIG_.*|PYTEST_ADDOPTS|PYTEST_PLUGINS"
+                      "|LDFLAGS|KBUILD_(?!SIGN_PIN).*|KCONFIG_.*|PYTEST_ADDOPTS|PYTEST_PLUGINS"
                       "|GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|DIFF_OPTS)")
 interrupted = threading.Event()
 

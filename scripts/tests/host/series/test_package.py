@@ -105,6 +105,8 @@ def test_yocto_installs_the_units_as_plain_files_with_a_preset(real_tree, out, t
                   bindir="/usr/bin", mandir="/man", datadir="/data", systemd_unitdir="/lib/systemd")
     assert sorted(file.name for file in tmp_path.glob("root/lib/systemd/*/*")) == [
         "50-ibpbctl.preset", "ibpb-shielded.service", "ibpb.service"]
+    assert "disable ibpb.service" in Repo(tmp_path).lines(
+        "root/lib/systemd/system-preset/50-ibpbctl.preset")
 
 
 def test_yocto_has_a_feature_for_each_recipe(out):

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0
+"""scripts/debs configures Debian's full configs. Building one would take hours."""
+# groups: slow
+
+import os
+
+import pytest
+
+from lab.build.rootfs import unpack_debs
+from lab.debs import kernel, settings
+from lab.host import packages
+from lab.host.process import output
+from lab.host.text import read_lines
+from lab.lab import Lab
+from lab.tables.records import ARCHES
+
+
+@pytest.fixture(scope="module", autouse=True)
+def pahole(lab, tmp_path_factory):
+    """Installing it would change every kernel's config, and so void the compiler's cache."""
+    root, host = tmp_path_factory.mktemp("pahole"), output("dpkg", "--print-architecture")
+    [arch] = [arch for arch in ARCHES.values() if arch.debian == host]
+    packages.need(lab.cache, "libdw1")
+    unpack_debs(lab.cache, root, arch, "pahole", "libbpf1")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setenv("PATH", f"{root}/usr/bin", os.pathsep)
+        monkeypatch.setenv("LD_LIBRARY_PATH", f"{root}/usr/lib/{arch.cross.rstrip('-')}")
+        yield
+
+
+@pytest.mark.parametrize("name, flavour", [("x86", ""), ("x86", "cloud-amd64"), ("x86", "rt-amd64"),
+                                           ("arm64", ""), ("arm", "")])
+def test_it_gains_the_series_and_loses_nothing(name, flavour):
+    # Debian has the configs of the default base only.
+    sources, arch = Lab().sources, ARCHES[name]
+    # Debian takes this line out of these configs, but leaves it in those of its headers.
+    start = settings.debians(sources, arch, flavour) | {
+        settings.SIGNING_KEY: '"output/signing_key.pem"'}
+    with kernel.configured(sources, arch, start, {}) as workspace:
+        kept = kernel.config_of(workspace)
+    assert read_lines(sources.cache.log(f"lost-options-{name}")) == []
+    assert kept["CONFIG_IBPB_POLICY"] == kept["CONFIG_MODULE_SIG_ALL"] == "y"
+    assert kept[settings.SIGNING_KEY] == '"certs/signing_key.pem"'
