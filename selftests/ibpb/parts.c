@@ -20,8 +20,6 @@ static const struct {
 	{ 0x41, 0xc0d, PART_BPIALL },					/* Cortex-A12 */
 	{ 0x41, 0xc0e, PART_BPIALL },					/* Cortex-A17 */
 	{ 0x41, 0xc0f, PART_ICIALLU | PART_IBE | PART_BHB | PART_LOOP },/* Cortex-A15 */
-	{ 0x41, 0xc17, PART_FIRMWARE | PART_UNKNOWN },			/* Cortex-R7 */
-	{ 0x41, 0xc18, PART_FIRMWARE | PART_UNKNOWN },			/* Cortex-R8 */
 	{ 0x41, 0xd03, 0 },						/* Cortex-A53 */
 	{ 0x41, 0xd04, 0 },						/* Cortex-A35 */
 	{ 0x41, 0xd05, 0 },						/* Cortex-A55 */
