@@ -15,6 +15,7 @@ NUMBER = re.compile(r"\{(?P<baseline>\S+) (?P<decimals>\d|%) (?P<expression>[^}]
 BASE = "6.12"
 ARMS = "arm", "arm64"
 CORES = "a9", "a72"
+TRUST_BOOTS = "n1", "v2", "kpti-n1", "kpti-v2"
 PMR, DAIF = ("pmr_reads", "pmr_writes"), ("daif_reads", "daif_writes")
 
 
@@ -77,6 +78,22 @@ def policy(label: str, load: str, *functions: str) -> list[str]:
                       f" - {boot}:nobody.fn.__schedule / {boot}:nobody.ops + 2")
 
     return [label, *(added(f"policy-cost-{core}-cond") for core in CORES)]
+
+
+def calls(label: str, window: str, *boots: str) -> list[str]:
+    return [label, *(per_op(f"trusted-cost-{boot}:{window}", "kernel_insns") for boot in boots)]
+
+
+def trust_switch(label: str, window: str) -> list[str]:
+    return [label, *(per_op(f"trusted-cost-{boot}:{window}", "fn.arch_ibpb_set_trust")
+                     for boot in TRUST_BOOTS)]
+
+
+def transaction(label: str, key: str, decimals: int = 0) -> list[str]:
+    cells = [" → ".join(per_op(f"arm64-{boot}:{prefix}{boot}-pgbench", key, decimals=decimals,
+                               baseline="services") for prefix in ("un", ""))
+             for boot in ("trusted", "trusted-kpti")]
+    return [label, cells[0], "", cells[1], ""]
 
 
 def masking(label: str, scenario: str, baseline: str = BASE) -> list[str]:
@@ -148,6 +165,16 @@ MARKDOWN: dict[str, Rows] = {
         ["Instructions for one write, on arm64",
          *(number(f"cgroup-write-10000:{name}")
            for name in ("few.kernel_insns", "many.kernel_insns", "watched.delay"))]],
+    "trusted": [
+        ["Kernel instructions", "Neoverse N1", "V2", "N1 with KPTI", "V2 with KPTI"],
+        calls("Null system call, outsider", "outsider", *TRUST_BOOTS),
+        calls("The same, member", "syscall", *TRUST_BOOTS),
+        calls("The same, under `nospectre_bhb`", "syscall", *["nospectre"] * 2,
+              *["kpti-nospectre"] * 2),
+        trust_switch("Choosing the vectors, between two outsiders", "outsiders"),
+        trust_switch("The same, between a member and an outsider", "mixed"),
+        transaction("A pgbench transaction, ordinary → trusted", "kernel_insns"),
+        transaction("BHB loops in that transaction", "bhb_loops", 1)],
     "pseudo-nmi": [
         ["Reads + writes", "Null system call: PMR", "DAIF", "Instructions",
          "Hand-over: PMR", "DAIF", "Instructions"],

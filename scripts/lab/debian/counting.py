@@ -58,6 +58,11 @@ def count_policies(machine: Machine, guide: Guide) -> Iterator[str]:
     if policy == "cgroup":
         guide.follow(machine, "Domains for services only")
         policy = "services"
+    if policy.startswith("trusted"):
+        yield from count_loads(machine, f"un{policy}", ["pgbench"])
+        guide.follow(machine, "A trusted service on arm64")
+        yield from count_loads(machine, policy, ["pgbench"])
+        return
     if arch != "x86":
         yield from count_loads(machine, policy, ["pgbench", "select", "idle"])
         return
@@ -86,7 +91,7 @@ def checked_runs(name: str, boot: Boot) -> Figures:
     if faults := faults or list(counter_faults(boot.figures)):
         raise LabError(f"{name} gave no figures", *faults, f"Logs: {boot.directory}")
     return {figure: value for figure, value in boot.figures.items()
-            if not figure.startswith(("kselftest.", "kunit."))}
+            if not figure.startswith(("kselftest.", "kunit.")) and ".fn." not in figure}
 
 
 def count_boot(lab: Lab, scenario: Scenario) -> Figures:

@@ -35,7 +35,8 @@ def medians(figures: Figures) -> Figures:
             run, _, key = rest.partition(".")
             windows[window][run][key] = value
     for window, runs in windows.items():
-        ranked = sorted(runs.values(), key=lambda run: int(run["barriers"]))
+        ranked = sorted(runs.values(),
+                        key=lambda run: (int(run["barriers"]), int(run.get("kernel_insns", 0))))
         summary = {**ranked[len(ranked) // 2], "runs": str(len(ranked)),
                    "fewest": ranked[0]["barriers"], "most": ranked[-1]["barriers"]}
         result.update({f"{window}.{key}": value for key, value in summary.items()})
@@ -79,8 +80,20 @@ def range_rows(arch: str, counts: Counts) -> Iterator[str]:
         yield row
 
 
+def trust_rows(figures: Figures) -> Iterator[str]:
+    """Only the boots of a trusted service have a profile."""
+    for name in figures:
+        window, _, key = name.partition(".")
+        if key == "kernel_insns" and not window.endswith(":total"):
+            entries, loops, insns = (int(figures[f"{window}.{key}"]) / int(figures[f"{window}.ops"])
+                                     for key in ("user_entries", "bhb_loops", key))
+            yield (f"{window.partition(':')[2]}: {entries:.1f} entries, {loops:.1f} BHB loops and"
+                   f" {insns:.0f} kernel instructions per transaction")
+
+
 def table(figures: Figures) -> Iterator[str]:
     yield "Barriers per request, median of the runs; for machine and idle, in the whole window"
     for arch in ARCHES:
         if counts := counts_of(figures, arch):
             yield from ["", *rate_rows(arch, counts), "", *range_rows(arch, counts)]
+    yield from trust_rows(figures)

@@ -19,11 +19,6 @@
 #include "lib/requests.h"
 #include "lib/vm.h"
 
-static const __u32 guest_code[] = {
-	0x39000001,	/* 1: strb w1, [x0] */
-	0x17ffffff,	/* b 1b */
-};
-
 static struct vm vm;
 static int to_stranger[2], from_stranger[2];
 
@@ -61,12 +56,7 @@ static void load_vcpu(void)
 
 static void run_guest(void)
 {
-	struct kvm_run *run = vm.vcpus[0].run;
-
-	run->immediate_exit = 0;
-	must_ioctl(vm.vcpus[0].fd, KVM_RUN, 0);
-	if (run->exit_reason != KVM_EXIT_MMIO || run->mmio.phys_addr != UART_BASE)
-		errx(1, "the guest did not reach its store: KVM exit %u", run->exit_reason);
+	vm_run_idler(&vm);
 }
 
 static struct step {
@@ -94,9 +84,7 @@ int main(int argc, char **argv)
 
 	start_stranger();
 	make_requests(argv[2]);
-	vm_create(&vm, getpagesize(), 1);
-	memcpy(vm.ram, guest_code, sizeof(guest_code));
-	vcpu_start_at(&vm.vcpus[0], RAM_BASE, UART_BASE);
+	vm_create_idler(&vm);
 
 	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
 		measure_open(&steps[i].m);

@@ -2,7 +2,7 @@
 /* The guest's cgroups, and what their words come to before and after the write under way. */
 #include "judge.h"
 
-/* Keeps these identities apart from those of tasks.c. */
+/* Keeps these identities apart from those of tasks.c. The trusted ones are odd. */
 #define FIRST_DOMAIN	1000000000000ULL
 #define AUTOMATIC	1
 
@@ -62,6 +62,17 @@ __u64 cgroups_domain(enum time when, int cgroup)
 	return cgroups_automatic(when, cgroup) ? 0 : resolve(when, cgroup);
 }
 
+bool cgroups_trusts(__u64 identity)
+{
+	return identity > FIRST_DOMAIN && identity <= last_domain && identity % 2;
+}
+
+static __u64 new_domain(bool trusted)
+{
+	last_domain += 2;
+	return last_domain - trusted;
+}
+
 bool cgroups_write_creates(__u64 domain)
 {
 	return domain > last_old_domain;
@@ -70,14 +81,14 @@ bool cgroups_write_creates(__u64 domain)
 void cgroups_begin_write(int cgroup, unsigned int words)
 {
 	struct cgroup *tree = trees[AFTER];
-	unsigned int added = words & ~tree[cgroup].words;
+	unsigned int changed = words ^ tree[cgroup].words, added = words & changed;
 
 	tree[cgroup].words = words;
-	if (added & WORD_DOMAIN)
-		tree[cgroup].domain = ++last_domain;
+	if (changed & (WORD_DOMAIN | WORD_TRUSTED))
+		tree[cgroup].domain = new_domain(words & WORD_TRUSTED);
 	for (int i = 0; i < ANNOUNCED_CGROUPS; i++) {
 		if (added & WORD_CHILD_DOMAINS && parent_cgroup(i) == cgroup)
-			tree[i].child_domain = ++last_domain;
+			tree[i].child_domain = new_domain(false);
 	}
 }
 
@@ -90,6 +101,6 @@ void cgroups_end_write(void)
 /* For a leaf that is removed, and then made again. */
 void cgroups_renew(int cgroup)
 {
-	trees[AFTER][cgroup] = (struct cgroup){ .child_domain = ++last_domain };
+	trees[AFTER][cgroup] = (struct cgroup){ .child_domain = new_domain(false) };
 	cgroups_end_write();
 }

@@ -6,6 +6,7 @@
  *             the task's identity.
  *   ON_LEAVE: after the task, no other identity runs on this CPU before a
  *             barrier.
+ *   On arm64: a task enters the kernel by a BHB loop, unless it is trusted.
  *
  * It knows nothing of the kernel's own bookkeeping, only which barrier
  * instructions ran where.
@@ -28,20 +29,23 @@ static struct cpu {
 	struct history confined;	/* those of them with ON_LEAVE */
 	struct run last;
 	bool used;			/* in this window */
+	bool last_is_current;		/* no context switch has followed it */
 } cpus[MAX_CPUS];
 
 enum {
 	EXPOSURES, ENTER_EXPOSURES, LEAVE_EXPOSURES, BAD_ANNOUNCEMENTS, JUDGED_RUNS,
 	SHIELDED_SWITCHES, CONFINED_SWITCHES, FREE_SWITCHES, DOMAIN_SWITCHES,
 	SIBLING_SWITCHES, REMOTE_CHANGES, REMOTE_SYNCS, REMOTE_WRITES, REMOTE_MOVES,
-	AUTO_SWITCHES, AUTO_BARRIERS, UNSURE_RUNS, NR_TALLIES
+	AUTO_SWITCHES, AUTO_BARRIERS, UNSURE_RUNS, BHB_EXPOSURES, UNTRUSTED_ENTRIES,
+	TRUSTED_ENTRIES, TRUSTED_LOOPS, NR_TALLIES
 };
 
 static const char * const keys[NR_TALLIES] = {
 	"exposures", "enter_exposures", "leave_exposures", "bad_announcements", "judged_runs",
 	"shielded_switches", "confined_switches", "free_switches", "domain_switches",
 	"sibling_switches", "remote_changes", "remote_syncs", "remote_writes", "remote_moves",
-	"auto_switches", "auto_barriers", "unsure_runs",
+	"auto_switches", "auto_barriers", "unsure_runs", "bhb_exposures", "untrusted_entries",
+	"trusted_entries", "trusted_loops",
 };
 
 bool judging;
@@ -147,6 +151,7 @@ static void judge_run(struct cpu *cpu, const struct run *run)
 		remember(&cpu->confined, run);
 	cpu->last = *run;
 	cpu->used = true;
+	cpu->last_is_current = true;
 }
 
 static bool sibling_elsewhere(const struct cpu *here, const struct run *run)
@@ -168,6 +173,13 @@ static bool changes_task_elsewhere(const struct cpu *here)
 	return false;
 }
 
+static void describe(unsigned int task, struct run *run)
+{
+	tasks_describe(task, run);
+	members_describe(run);
+	automatic_describe(run);
+}
+
 void judge_announcement(unsigned int index, unsigned int value)
 {
 	enum announcement what = announcement_kind(value);
@@ -181,9 +193,7 @@ void judge_announcement(unsigned int index, unsigned int value)
 	tallies[REMOTE_MOVES].now += what == HAS_MOVED && changes_task_elsewhere(cpu);
 	if (tasks_update(what, task, argument) && automatic_update(what, task, argument) &&
 	    members_update(what, task, argument)) {
-		tasks_describe(task, &run);
-		members_describe(&run);
-		automatic_describe(&run);
+		describe(task, &run);
 		tallies[REMOTE_CHANGES].now += what == HAS_CHANGED && sibling_elsewhere(cpu, &run);
 		tallies[REMOTE_SYNCS].now += what == HAS_SYNCED && sibling_elsewhere(cpu, &run);
 		judge_run(cpu, &run);
@@ -198,6 +208,43 @@ void judge_barrier(unsigned int index)
 	pthread_mutex_lock(&lock);
 	forget(&cpus[index]);
 	pthread_mutex_unlock(&lock);
+}
+
+/* A write may have returned since the task's last announcement, so describe it afresh. */
+static void judge_known_entry(const struct cpu *cpu, bool has_looped)
+{
+	bool trusted = false;
+	struct run run;
+
+	describe(cpu->last.task, &run);
+	for (int i = 0; i < CANDIDATES; i++)
+		trusted |= cgroups_trusts(run.identity.may_be[i]);
+
+	if (!trusted) {
+		tallies[UNTRUSTED_ENTRIES].now++;
+		if (!has_looped && tallies[BHB_EXPOSURES].now++ < MAX_EXPLAINED)
+			fprintf(stderr, "plugin: no BHB loop on CPU %td for task %u\n",
+				cpu - cpus, run.task);
+	} else if (!unsure(run.identity)) {
+		tallies[TRUSTED_ENTRIES].now++;
+		tallies[TRUSTED_LOOPS].now += has_looped;
+	}
+}
+
+/* After a switch or an exec, nobody is known until the next announcement. */
+void judge_entry(unsigned int index, bool has_looped)
+{
+	const struct cpu *cpu = &cpus[index];
+
+	pthread_mutex_lock(&lock);
+	if (cpu->last_is_current && !members_in_exec(cpu->last.task))
+		judge_known_entry(cpu, has_looped);
+	pthread_mutex_unlock(&lock);
+}
+
+void judge_switch(unsigned int index)
+{
+	cpus[index].last_is_current = false;
 }
 
 void judge_mark(void)

@@ -35,6 +35,7 @@ enum time { BEFORE, AFTER, NR_TIMES };
 unsigned int cgroups_flags(enum time when, int cgroup);
 __u64 cgroups_domain(enum time when, int cgroup);
 bool cgroups_automatic(enum time when, int cgroup);
+bool cgroups_trusts(__u64 identity);
 void cgroups_set_words_above(unsigned int words);
 bool cgroups_write_creates(__u64 domain);
 void cgroups_begin_write(int cgroup, unsigned int words);
@@ -52,6 +53,7 @@ struct standing {
 struct standing members_standing(unsigned int task);
 bool members_update(enum announcement what, unsigned int task, unsigned int argument);
 bool members_will_change(unsigned int task);
+bool members_in_exec(unsigned int task);
 void members_describe(struct run *run);
 
 /* automatic.c */
@@ -65,6 +67,8 @@ void automatic_report(const char *scope, bool total);
 extern bool judging;
 void judge_announcement(unsigned int cpu, unsigned int value);
 void judge_barrier(unsigned int cpu);
+void judge_entry(unsigned int cpu, bool has_looped);
+void judge_switch(unsigned int cpu);
 void judge_mark(void);
 void judge_report(const char *scope, bool total);
 

@@ -32,6 +32,8 @@ static void translate(qemu_plugin_id_t id, struct qemu_plugin_tb *block)
 		}
 		arch->decode(&insn);
 		barriers_instrument(&insn, arch);
+		if (arch == &arch_arm64)
+			entries_instrument(&insn);
 		if (profiling)
 			profile_instrument(&insn);
 	}

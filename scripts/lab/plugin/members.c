@@ -125,7 +125,7 @@ static void clone_into(struct member *child, const struct member *parent, int cg
 		child->state = OUT;
 }
 
-static void opt_out(const struct member *caller, bool has_returned)
+static void opt_out(const struct member *caller, bool has_returned, bool until_exec)
 {
 	for (struct member *member = members; member < members + ANNOUNCED_TASKS; member++) {
 		if (member->space != caller->space)
@@ -135,7 +135,7 @@ static void opt_out(const struct member *caller, bool has_returned)
 			continue;
 		member->state = OUT;
 		member->since_exec = MOVED;
-		member->opted_out |= member->process == caller->process;
+		member->opted_out |= !until_exec && member->process == caller->process;
 	}
 }
 
@@ -165,7 +165,7 @@ bool members_update(enum announcement what, unsigned int task, unsigned int argu
 		return true;
 	case WILL_QUIT_DOMAIN:
 	case HAS_CHANGED:
-		opt_out(member, what == HAS_CHANGED);
+		opt_out(member, what == HAS_CHANGED, argument);
 		return true;
 	case HAS_WORDS_ABOVE:
 		cgroups_set_words_above(argument);
@@ -223,6 +223,11 @@ bool members_will_change(unsigned int task)
 	return cgroups_flags(AFTER, after.cgroup) & ~cgroups_flags(BEFORE, before->cgroup) ||
 	       (before->state == IN ? cgroups_domain(BEFORE, before->home) : 0) !=
 	       (after.state == IN ? cgroups_domain(AFTER, after.home) : 0);
+}
+
+bool members_in_exec(unsigned int task)
+{
+	return members[task].under_way;
 }
 
 /* Adds what its cgroup gives to a run that tasks_describe() has filled in. */

@@ -96,6 +96,7 @@ extern const struct arch arch_arm, arch_arm64, arch_x86;
 bool symbols_load(const char *path);
 const char *symbol_at(__u64 pc);
 bool symbol_matches(__u64 pc, const char *pattern);
+bool symbol_starts(__u64 pc, const char *pattern);
 bool symbol_address(const char *name, __u64 *address);
 
 /* cpus.c: a callback that uses cpu_running() is registered with QEMU_PLUGIN_CB_R_REGS. */
@@ -137,6 +138,11 @@ void barriers_instrument(const struct insn *insn, const struct arch *arch);
 void barriers_instrument_guest_exit(const struct insn *insn);
 void barriers_mark(void);
 void barriers_report(const char *scope, bool total);
+
+/* entries.c, for arm64 */
+void entries_instrument(const struct insn *insn);
+void entries_mark(void);
+void entries_report(const char *scope, bool total);
 
 /* profile.c */
 struct site {

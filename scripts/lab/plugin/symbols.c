@@ -93,6 +93,13 @@ bool symbol_matches(__u64 pc, const char *pattern)
 	return false;
 }
 
+bool symbol_starts(__u64 pc, const char *pattern)
+{
+	long i = index_at(pc);
+
+	return i >= 0 && symbols[i].address == pc && symbol_matches(pc, pattern);
+}
+
 bool symbol_address(const char *name, __u64 *address)
 {
 	for (size_t i = 0; i < nr_symbols; i++) {

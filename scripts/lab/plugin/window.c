@@ -12,6 +12,7 @@ static unsigned int windows, unpaired_markers;
 static void report_all(const char *scope, bool total)
 {
 	barriers_report(scope, total);
+	entries_report(scope, total);
 	if (profiling) {
 		profile_report(scope, total);
 		span_report(scope, total);
@@ -27,6 +28,7 @@ void window_begin(void)
 	unpaired_markers += is_open;
 	is_open = true;
 	barriers_mark();
+	entries_mark();
 	profile_mark();
 	span_mark();
 	judge_mark();

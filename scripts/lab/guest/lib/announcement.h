@@ -20,6 +20,7 @@
 #define WORD_CHILD_DOMAINS	8
 #define WORD_NO_DOMAIN		16
 #define WORD_AUTO_DOMAINS	32
+#define WORD_TRUSTED		128
 
 enum exec_kind {
 	EXEC_PLAIN,
@@ -49,7 +50,7 @@ enum announcement {
 	HAS_EXECED,		/* argument: whether a domain was to be kept */
 	WILL_FOUND_DOMAIN,
 	WILL_QUIT_DOMAIN,	/* and all cgroup domains, for good */
-	HAS_CHANGED,		/* the call behind either of these two has returned */
+	HAS_CHANGED,		/* the call behind either has returned; argument: only until exec */
 	WILL_QUIT_AUTOMATIC,	/* argument: the quit_cause */
 	HAS_QUIT_AUTOMATIC,
 

@@ -2,7 +2,9 @@
 #if defined(__aarch64__) || defined(__x86_64__)
 #include <err.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "vm.h"
 
@@ -104,5 +106,27 @@ void vcpu_start_at(const struct vcpu *vcpu, __u64 pc, __u64 x0)
 {
 	vcpu_set_register(vcpu, KVM_REG_ARM_CORE_REG(regs.pc), pc);
 	vcpu_set_register(vcpu, KVM_REG_ARM_CORE_REG(regs.regs[0]), x0);
+}
+
+void vm_create_idler(struct vm *vm)
+{
+	static const __u32 code[] = {
+		0x39000001,	/* 1: strb w1, [x0] */
+		0x17ffffff,	/* b 1b */
+	};
+
+	vm_create(vm, getpagesize(), 1);
+	memcpy(vm->ram, code, sizeof(code));
+	vcpu_start_at(&vm->vcpus[0], RAM_BASE, UART_BASE);
+}
+
+void vm_run_idler(struct vm *vm)
+{
+	struct kvm_run *run = vm->vcpus[0].run;
+
+	run->immediate_exit = 0;
+	must_ioctl(vm->vcpus[0].fd, KVM_RUN, 0);
+	if (run->exit_reason != KVM_EXIT_MMIO || run->mmio.phys_addr != UART_BASE)
+		errx(1, "the guest did not reach its store: KVM exit %u", run->exit_reason);
 }
 #endif

@@ -40,5 +40,8 @@ void *must_map(size_t size, int flags, int fd);
 /* Only for arm64. */
 void vm_create(struct vm *vm, size_t ram_size, int nr_vcpus);
 void vcpu_start_at(const struct vcpu *vcpu, __u64 pc, __u64 x0);
+/* A guest that does nothing but exit to its VMM, and one such round. */
+void vm_create_idler(struct vm *vm);
+void vm_run_idler(struct vm *vm);
 
 #endif

@@ -101,7 +101,8 @@ void end_change(void)
 static void write_words(struct actor *admin, int cgroup)
 {
 	static const char * const names[] = {
-		"enter", "leave", "domain", "child-domains", "no-domain", "auto-domains"
+		"enter", "leave", "domain", "child-domains", "no-domain", "auto-domains", "stibp",
+		"trusted"
 	};
 	static const unsigned int flags[] = { 0, 0, 0, ON_ENTER, ON_LEAVE, ON_ENTER | ON_LEAVE };
 	static const unsigned int domains[] = {
@@ -115,7 +116,9 @@ static void write_words(struct actor *admin, int cgroup)
 	unsigned int words = flags[draw(admin, ARRAY_SIZE(flags))];
 	char text[64] = "";
 
-	if (world->load == AUTOMATIC && draw(admin, 3))
+	if (world->grants && draw(admin, 2))
+		words |= WORD_DOMAIN | WORD_TRUSTED;
+	else if (world->load == AUTOMATIC && draw(admin, 3))
 		words |= automatic[draw(admin, ARRAY_SIZE(automatic))];
 	else
 		words |= domains[draw(admin, ARRAY_SIZE(domains))];

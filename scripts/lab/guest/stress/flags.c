@@ -2,6 +2,16 @@
 /* Steps of the stress that change flags or identities. */
 #include "stress.h"
 
+#ifdef __aarch64__
+#include "../lib/vm.h"
+#endif
+
+/* An unaffected CPU refuses the request, but the process still quits its domain. */
+int request_barriers(unsigned long control)
+{
+	return set_speculation(control) && !(world->unaffected && errno == EPERM);
+}
+
 /* Make a call that ends the membership of a domain. True if threads saw it end. */
 static bool quit_by(struct actor *actor, int (*call)(unsigned long), unsigned long argument)
 {
@@ -33,7 +43,7 @@ static bool ask_by(struct actor *actor, int (*call)(unsigned long), unsigned lon
 
 void step_ask(struct actor *actor)
 {
-	if (!ask_by(actor, set_speculation, PR_SPEC_DISABLE))
+	if (!ask_by(actor, request_barriers, PR_SPEC_DISABLE))
 		return;
 	actor->revocable = world->standard_flags;
 	announce_flags(actor);
@@ -112,7 +122,7 @@ static bool filters_end_domains(void)
 void step_force(struct actor *actor)
 {
 	self.sealed = true;
-	if (quit_by(actor, set_speculation, PR_SPEC_FORCE_DISABLE))
+	if (quit_by(actor, request_barriers, PR_SPEC_FORCE_DISABLE))
 		count("left_force");
 	actor->permanent |= world->standard_flags;
 	announce_flags(actor);
@@ -158,15 +168,34 @@ void step_sync(struct actor *actor)
 	count("syncs");
 }
 
+/* A VMM is out of its cgroup's domain until it execs. */
+void step_run_guest(struct actor *actor)
+{
+#ifdef __aarch64__
+	struct vm vm;
+
+	if (getuid())
+		return;
+	announce(WILL_QUIT_DOMAIN, actor->task, 0);
+	vm_create_idler(&vm);
+	announce(HAS_CHANGED, actor->task, true);
+	vm_run_idler(&vm);
+	count("guests");
+#endif
+}
+
 /* The judge was told what the rules say; the kernel must say the same. */
 void step_check(struct actor *actor)
 {
 	int expected = flags_of(actor) | self.synced | (self.in_domain ? PR_IBPB_IN_DOMAIN : 0);
 	int found = world->standard_only ? expected : ibpb(PR_IBPB_GET, 0);
 
+	if (world->unaffected)
+		expected = 0;
+
 	/* Only the judge knows what the administrator has done so far. */
 	if (in_cgroups())
-		found &= ~(CGROUP_BOTH_WAYS | PR_IBPB_CGROUP_DOMAIN);
+		found &= ~(CGROUP_BOTH_WAYS | PR_IBPB_CGROUP_DOMAIN | PR_IBPB_CGROUP_TRUSTED);
 
 	if (found != expected && count("errors") <= 10)
 		dprintf(STDERR_FILENO, "stress: PR_IBPB_GET gives %d, not %d\n", found, expected);

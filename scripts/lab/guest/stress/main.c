@@ -5,7 +5,7 @@
 #include "stress.h"
 
 #define USAGE \
-	"usage: stress [-p|[-a] -c CGROUP] [-s SEED] [-f FAMILIES] [-l LIVES] [-b FORKS] NAME MODE"
+	"usage: stress [-p|[-akt] -c DIR] [-s SEED] [-f FAMILIES] [-l LIVES] [-b FORKS] NAME MODE"
 
 static bool set_online(int cpu, const char *state)
 {
@@ -88,17 +88,23 @@ int main(int argc, char **argv)
 {
 	long seed = 1, families = 4, lives = 50, bare_forks = 0;
 	const char *cgroup = NULL;
-	bool standard_only = false, automatic = false;
+	bool standard_only = false, automatic = false, grants = false, guests = false;
 	struct measurement m;
 	int option;
 
-	while ((option = getopt(argc, argv, "ac:ps:f:l:b:E:")) != -1) {
+	while ((option = getopt(argc, argv, "ac:kpts:f:l:b:E:")) != -1) {
 		switch (option) {
 		case 'a':
 			automatic = true;
 			break;
 		case 'c':
 			cgroup = optarg;
+			break;
+		case 'k':
+			guests = true;
+			break;
+		case 't':
+			grants = true;
 			break;
 		case 'p':
 			standard_only = true;
@@ -123,13 +129,16 @@ int main(int argc, char **argv)
 			errx(2, USAGE);
 		}
 	}
-	if (argc - optind != 2 || (cgroup ? standard_only : automatic))
+	if (argc - optind != 2 || (cgroup ? standard_only : automatic || grants || guests))
 		errx(2, USAGE);
 	if (cgroup && families == MAX_FAMILIES)
 		errx(2, "-c allows at most %d families", MAX_FAMILIES - 1);
 
 	create_world();
 	world->standard_only = standard_only;
+	world->unaffected = !prctl(PR_GET_SPECULATION_CTRL, PR_SPEC_INDIRECT_BRANCH, 0UL, 0UL, 0UL);
+	world->grants = grants;
+	world->guests = guests;
 	if (cgroup)
 		world->load = automatic ? AUTOMATIC : NAMED;
 	set_mode(argv[optind + 1]);

@@ -12,7 +12,7 @@ static const char * const events[] = {
 	"left_quit", "left_setuid", "left_setgid", "left_undumpable", "left_filter",
 	"left_sync", "left_force", "left_ask", "left_exec", "checks", "errors",
 	"writes", "moves", "removals", "clones_into", "vforks_into", "stays",
-	"sharers", "spawn_moves",
+	"sharers", "spawn_moves", "guests",
 };
 
 static_assert(ARRAY_SIZE(events) <= MAX_EVENTS, "no room for the counts");

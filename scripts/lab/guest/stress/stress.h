@@ -24,7 +24,7 @@
 #define WORLD_FD	100
 #define CGROUPS_FD	101
 #define LIFE_STEPS	40
-#define MAX_EVENTS	32
+#define MAX_EVENTS	40
 
 /* The last two work in cgroups. */
 enum load { PLAIN, NAMED, AUTOMATIC, NR_LOADS };
@@ -64,7 +64,10 @@ struct world {
 	unsigned int standard_flags;	/* what the standard prctl and seccomp give */
 	bool filters_ask;
 	bool always;
+	bool unaffected;		/* the CPU needs no barrier, and so shows no flags */
 	bool standard_only;
+	bool grants;			/* the administrator uses the word trusted */
+	bool guests;			/* tasks run KVM guests */
 	enum load load;
 	unsigned int words_above;	/* those that the mode implies */
 	bool changing;			/* held for a write, a move or a removal */
@@ -97,6 +100,7 @@ void create_world(void);
 void print_counts(void);
 
 /* flags.c */
+int request_barriers(unsigned long control);
 void step_ask(struct actor *actor);
 void step_unask(struct actor *actor);
 void step_add(struct actor *actor);
@@ -108,6 +112,7 @@ void step_filter(struct actor *actor);
 void step_lenient_sync(struct actor *actor);
 void step_sync(struct actor *actor);
 void step_check(struct actor *actor);
+void step_run_guest(struct actor *actor);
 
 /* automatic.c */
 void create_programs(void);

@@ -221,7 +221,7 @@ static void ask_after_vfork(struct actor *child)
 {
 	if (in_cgroups())
 		announce(WILL_QUIT_DOMAIN, child->task, 0);
-	must(!set_speculation(PR_SPEC_DISABLE), "asking after vfork");
+	must(!request_barriers(PR_SPEC_DISABLE), "asking after vfork");
 	if (in_cgroups())
 		announce(HAS_CHANGED, child->task, 0);
 	child->revocable = world->standard_flags;
@@ -408,6 +408,9 @@ static void take_step(struct actor *actor)
 
 	if (step->locked && !try_lock())
 		return;
+	/* A row of its own would weigh on the loads that have no guests. */
+	if (world->guests && step->take == step_check)
+		step_run_guest(actor);
 	step->take(actor);
 	announce(RUNS, actor->task, 0);
 	if (step->locked)
