@@ -14,6 +14,7 @@ TEST_GEN_PROGS += cgroup_test
 TEST_GEN_PROGS += cgroup_domain_test
 TEST_GEN_PROGS += auto_domain_test
 TEST_GEN_PROGS += stibp_test
+TEST_GEN_PROGS += trusted_test
 TEST_GEN_PROGS_EXTENDED += exec_peer
 
 HELPERS += action.c cmdline.c files.c machine.c meter.c mode.c parts.c peer.c

@@ -340,6 +340,20 @@ TEST_F(domain, moved_vfork_child_is_out_once_orphaned)
 	EXPECT_TRUE(alone(child, self->member));
 }
 
+/* Such a thread can outlive the parent's wait, and no write to the domain would find it. */
+TEST_F(domain, moved_vfork_child_is_out_with_a_thread)
+{
+	struct peer *early = spawn(&box, fork_from(self->member), BY_VFORK, SAME_CGROUP);
+	struct peer *late = spawn(&box, fork_from(self->member), BY_VFORK, SAME_CGROUP);
+
+	thread_of(early);
+	ASSERT_TRUE(move(early, box.b));
+	EXPECT_TRUE(alone(early, self->member));
+
+	ASSERT_TRUE(move(late, box.b));
+	EXPECT_TRUE(alone(thread_of(late), self->member));
+}
+
 TEST_F(domain, vfork_child_does_not_bring_its_parent_in)
 {
 	struct peer *parent = start(&box, box.b);

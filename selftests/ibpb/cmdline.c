@@ -47,6 +47,8 @@ void cmdline_read(struct cmdline *cmdline)
 			cmdline->v2_off = true;
 		} else if (!strcmp(name, "nospectre_bhb")) {
 			cmdline->nospectre_bhb = true;
+		} else if (!strcmp(name, "spectre_bhb")) {
+			cmdline->bhb_cond = value && !strcmp(value, "cond");
 		} else if (!strcmp(name, "maxcpus")) {
 			cmdline->maxcpus = true;
 		} else if (!strcmp(name, "ibpb")) {

@@ -11,6 +11,7 @@ struct cmdline {
 	bool v2_off;			/* nospectre_v2 or mitigations=off */
 	bool bhb_off;			/* nospectre_bhb or mitigations=off */
 	bool nospectre_bhb;
+	bool bhb_cond;			/* the last spectre_bhb= is cond */
 	bool no_user_user;		/* in the last mitigations= */
 	bool maxcpus;			/* some CPUs may come online after boot */
 	bool x86_user_seccomp;		/* spectre_v2_user=seccomp[,ibpb] */
