@@ -145,6 +145,7 @@ TEST_F_TIMEOUT(sweep, loses_nothing, 120)
 	int step = atoi(getenv("SWEEP_STEP") ?: "8");
 	int trials = 0, inside = 0, places = 0, behind = 0, repeats = 0;
 	__s64 latency = 0, latest = 0;
+	bool is_nmi = variant->source == SOURCE_PMU && masks_by_pmr();
 	struct trial *trial = self->trial;
 
 	ASSERT_LT(0, step);
@@ -158,7 +159,8 @@ TEST_F_TIMEOUT(sweep, loses_nothing, 120)
 		ASSERT_FALSE(trial->lost)
 			TH_LOG("lost with a delay of %llu", trial->delay);
 		ASSERT_EQ(1, times_handled(trial));
-		ASSERT_FALSE(trial->inside && !trial->nmi)
+		/* An IRQ that gets in is taken for an NMI, so go by the source. */
+		ASSERT_FALSE((trial->inside || trial->nmi) && !is_nmi)
 			TH_LOG("an IRQ got in at %#llx", trial->pc);
 
 		trials++;

@@ -14,10 +14,16 @@ static void ignore(int signal)
 {
 }
 
+static int map_page(int flags)
+{
+	page = mmap(page, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+	return page == MAP_FAILED;
+}
+
 static int fault(void)
 {
 	*page = 1;
-	return madvise(page, 1, MADV_DONTNEED);
+	return map_page(MAP_FIXED);
 }
 
 static int take_signal(void)
@@ -67,10 +73,9 @@ int main(int argc, char **argv)
 
 	signal(SIGALRM, ignore);
 	storm.it_value.tv_usec = storm.it_interval.tv_usec = loads[load].timer_us;
-	page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	sender = socket(AF_INET, SOCK_DGRAM, 0);
 	setsockopt(sender, SOL_SOCKET, SO_BROADCAST, &(int){ 1 }, sizeof(int));
-	if (page == MAP_FAILED || pipe(ends) || setitimer(ITIMER_REAL, &storm, NULL))
+	if (map_page(0) || pipe(ends) || setitimer(ITIMER_REAL, &storm, NULL))
 		err(1, "cannot prepare %s", argv[1]);
 
 	measure_open(&m);
