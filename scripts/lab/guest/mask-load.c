@@ -72,7 +72,8 @@ int main(int argc, char **argv)
 	ops = parse_number(argv[2], 1, 100000000);
 
 	signal(SIGALRM, ignore);
-	storm.it_value.tv_usec = storm.it_interval.tv_usec = loads[load].timer_us;
+	storm.it_interval.tv_usec = loads[load].timer_us;
+	storm.it_value = storm.it_interval;
 	sender = socket(AF_INET, SOCK_DGRAM, 0);
 	setsockopt(sender, SOL_SOCKET, SO_BROADCAST, &(int){ 1 }, sizeof(int));
 	if (map_page(0) || pipe(ends) || setitimer(ITIMER_REAL, &storm, NULL))
