@@ -106,6 +106,18 @@ def masking(label: str, scenario: str, baseline: str = BASE) -> list[str]:
     return cells
 
 
+def lazy(label: str, load: str) -> list[str]:
+    def total(mode: str, *keys: str) -> str:
+        return "(" + " + ".join(f"mask-loads-{mode}:{load}.{key}" for key in keys) + ")"
+
+    def shares(decimals: int, *keys: str) -> str:
+        return ", ".join(number(f"100 * {total(mode, *keys)} / {total('daif', *keys)}", decimals)
+                         + "%" for mode in ("eager", "lazy"))
+
+    return [label, shares(1, "kernel_insns"), shares(0, *PMR, *DAIF),
+            " of ".join(number(total("lazy", key)) for key in ("pmr_reads", "spans"))]
+
+
 def accesses(load: str, register: Sequence[str]) -> list[str]:
     return [per_op(f"{name}:{load}", *register) for name in ("pmr-count-stock", "pmr-count")]
 
@@ -181,9 +193,16 @@ MARKDOWN: dict[str, Rows] = {
         masking("Stock", "pmr-count-stock"),
         masking("Patched", "pmr-count"),
         masking("Patched, no exit check", "pmr-count-skip-check"),
+        masking("Patched, lazy", "lazy-count"),
         masking("Stock, pseudo-NMIs off", "pmr-count-off-stock"),
         masking("Patched, pseudo-NMIs off", "pmr-count-off"),
         masking("Patched, Linux 7.3", "pmr-count", "7.3")],
+    "lazy": [
+        ["Against no pseudo-NMIs", "Instructions: eager, lazy", "PMR and DAIF accesses",
+         "Interrupts deferred"],
+        lazy("hackbench", "hackbench"), lazy("Page faults", "faults"), lazy("Signals", "signals"),
+        lazy("Fork and exec", "exec"), lazy("A pipe under a 50 kHz timer", "timers"),
+        lazy("Sleeps of 20 us", "naps"), lazy("A flood of UDP packets", "packets")],
     "stmmac": [
         ["Per frame sent and received", "Stock", "Patched"],
         ["Indirect calls", *frames("indirect_calls")],
