@@ -131,7 +131,7 @@ FIXTURE_SETUP(sweep)
 	ASSERT_LE(0, self->fd);
 	self->trial = mmap(NULL, sizeof(*self->trial), PROT_READ | PROT_WRITE, MAP_SHARED,
 			   self->fd, 0);
-	ASSERT_NE(MAP_FAILED, self->trial);
+	ASSERT_TRUE(self->trial != MAP_FAILED);
 }
 
 FIXTURE_TEARDOWN(sweep)
