@@ -41,7 +41,8 @@ def page_with_table(root: Path) -> list[str]:
     lines = read_users_text(root / PAGE)
     if BEGIN not in lines or END not in lines[lines.index(BEGIN):]:
         raise LabError(f"{PAGE} needs the lines {BEGIN} and {END} around its table")
-    records = [Series(base, root).releases_tried() for base in Series("", root).all_bases]
+    records = [Series(base, root).releases_tried()
+               for base in sorted(Series("", root).all_bases, key=version_order)]
     return lines[:lines.index(BEGIN) + 1] + table(records) + lines[lines.index(END):]
 
 
