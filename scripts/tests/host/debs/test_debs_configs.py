@@ -28,9 +28,8 @@ def pahole(lab, tmp_path_factory):
         yield
 
 
-@pytest.mark.parametrize("name, flavour", [("x86", ""), ("x86", "cloud-amd64"), ("x86", "rt-amd64"),
-                                           ("arm64", ""), ("arm", "")])
-def test_it_gains_the_series_and_loses_nothing(name, flavour):
+def configure(name, flavour):
+    """Returns the config, and the options that the command reports as lost."""
     # Debian has the configs of the default base only.
     sources, arch = Lab().sources, ARCHES[name]
     # Debian takes this line out of these configs, but leaves it in those of its headers.
@@ -38,6 +37,19 @@ def test_it_gains_the_series_and_loses_nothing(name, flavour):
         settings.SIGNING_KEY: '"output/signing_key.pem"'}
     with kernel.configured(sources, arch, start, {}) as workspace:
         kept = kernel.config_of(workspace)
-    assert read_lines(sources.cache.log(f"lost-options-{name}")) == []
     assert kept["CONFIG_IBPB_POLICY"] == kept["CONFIG_MODULE_SIG_ALL"] == "y"
     assert kept[settings.SIGNING_KEY] == '"certs/signing_key.pem"'
+    return kept, read_lines(sources.cache.log(f"lost-options-{name}"))
+
+
+@pytest.mark.parametrize("name, flavour", [("x86", ""), ("x86", "cloud-amd64"), ("arm64", ""),
+                                           ("arm", "")])
+def test_it_gains_the_series_and_loses_nothing(name, flavour):
+    assert configure(name, flavour)[1] == []
+
+
+def test_the_rt_flavour_stays_real_time_and_reports_what_needs_the_rt_patches():
+    """Debian builds that flavour with patches that its source package leaves out."""
+    kept, lost = configure("x86", "rt-amd64")
+    assert kept["CONFIG_PREEMPT_RT"] == "y"
+    assert {"CONFIG_PREEMPT_LAZY", "CONFIG_DRM_I915"} <= set(lost)
