@@ -59,9 +59,12 @@ static bool find_function(const char *function, struct range *range)
 /* Nothing consumes records, so the ring fills up and never wraps. */
 static int count_records(struct perf_event_mmap_page *ring, __u32 type, struct range range)
 {
-	__u64 head = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE);
 	char *records = (char *)ring + ring->data_offset;
+	__u64 head = ring->data_head;
 	int count = 0;
+
+	/* Some 32-bit CPUs have no 64-bit load-acquire. */
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
 
 	for (__u64 offset = 0; offset < head;) {
 		struct sample *sample = (struct sample *)(records + offset);
