@@ -18,6 +18,8 @@ from lab.tables.records import Kernel
 
 # Between them, these must build every touched file.
 KERNELS = "arm-debug", "arm64-debug", "x86-kvm"
+# "make prepare" compiles these, and leaves no object.
+PREPARED = {f"arch/{arch}/kernel/asm-offsets.c" for arch in ("arm", "arm64", "x86")}
 
 
 def main_kernels(lint: Linter) -> list[Kernel]:
@@ -53,7 +55,7 @@ def added_warnings(compiler: Compiler) -> Iterator[str]:
 
 
 def never_built(sources: Iterable[str], surveys: Iterable[Survey]) -> Iterator[str]:
-    built = {source for one in surveys for _, source in one.built}
+    built = PREPARED | {source for one in surveys for _, source in one.built}
     for source in sources:
         if source not in built:
             yield f"{source} is built by none of: {' '.join(KERNELS)}"
