@@ -14,6 +14,7 @@
 #include <fcntl.h>
 #include <linux/capability.h>
 #include <signal.h>
+#include <sys/fsuid.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 
@@ -578,6 +579,19 @@ static bool owner_moves(struct peer *peer, int cgroup)
 	return !seteuid(0) && moved;
 }
 
+/* With root's access to files, so that nothing is delegated, but without CAP_SYS_ADMIN. */
+static bool limited_root_moves(struct peer *peer, int cgroup)
+{
+	bool moved;
+
+	if (act(CHANGE_EUID))
+		return false;
+
+	setfsuid(0);
+	moved = move(peer, cgroup);
+	return !seteuid(0) && moved;
+}
+
 TEST_F(privileged, is_out_until_the_administrator_moves_it)
 {
 	struct peer *child = fork_from(self->peer);
@@ -585,6 +599,10 @@ TEST_F(privileged, is_out_until_the_administrator_moves_it)
 	EXPECT_TRUE(alone(self->peer, self->member));
 	ASSERT_TRUE(renew_domain(box.a));
 	EXPECT_TRUE(is_out(self->peer));
+
+	ASSERT_TRUE(limited_root_moves(child, box.a2));
+	ASSERT_TRUE(execs(child));
+	EXPECT_TRUE(alone(child, self->member));
 
 	ASSERT_TRUE(owner_moves(child, box.a1));
 	ASSERT_TRUE(execs(child));
