@@ -14,7 +14,9 @@ from objects import build_objects, config_of, unmet, variant
 STMMAC = "drivers/net/ethernet/stmicro/stmmac"
 NETWORK = "NETDEVICES=y ETHERNET=y ETHTOOL_NETLINK=y NET_VENDOR_STMICRO=y"
 # The whole kernel uses these, so at -Os the series leaves them to the compiler.
-PRIMITIVES = ("(__raw|do_raw|arch)_spin_unlock|dsb_sev|arch_local_irq_enable|mmdrop[a-z_]*"
+# On x86, gcc folds __raw_spin_unlock and __raw_write_unlock into one, with both names.
+PRIMITIVES = ("(__raw|do_raw|arch)_spin_unlock|__raw_write_unlock"
+              "|dsb_sev|arch_local_irq_enable|mmdrop[a-z_]*"
               "|rq_lockp|sched_core_enabled|__preempt_count_dec_and_test|idle_rq|hrtimer_is_queued")
 
 O2 = "CC_OPTIMIZE_FOR_PERFORMANCE=y STMMAC_ETH=y"
