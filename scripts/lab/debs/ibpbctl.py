@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Packages what "make -C tools ibpbctl_install" installs."""
+"""Packages what "make -C tools ibpbctl_install" installs, and the series' manual."""
 
 import re
 import tempfile
@@ -15,6 +15,9 @@ from lab.host.process import output
 from lab.tables.records import Arch
 
 FILES = LAB / "debs/control"
+MANUAL = ("admin-guide/hw-vuln/ibpb-recipes", "admin-guide/hw-vuln/ibpb",
+          "admin-guide/hw-vuln/ibpb-cgroup", "admin-guide/hw-vuln/spectre-arm",
+          "userspace-api/ibpb", "arch/arm64/pseudo-nmi")
 
 
 def package(workspace: Workspace, arch: Arch, version: str, directory: Path) -> None:
@@ -28,6 +31,8 @@ def package(workspace: Workspace, arch: Arch, version: str, directory: Path) -> 
         output(f"{arch.cross}strip", root / "usr/bin/ibpbctl")
         output("gzip", "-9n", root / "usr/share/man/man1/ibpbctl.1")
         install(FILES / "copyright", root / "usr/share/doc/ibpbctl/copyright", 0o644)
+        for page in filter(workspace.tree.has, (f"Documentation/{name}.rst" for name in MANUAL)):
+            install(workspace.path / page, root / "usr/share/doc/ibpbctl" / page, 0o644)
         files = sorted(file.relative_to(root) for file in root.rglob("*") if file.is_file())
         for script in "postinst", "postrm":
             install(FILES / script, root / "DEBIAN" / script)

@@ -2,9 +2,12 @@
 """scripts/debs cross-builds. These kernels are too small to boot."""
 # groups: slow
 
+import re
+
 import pytest
 
 from debs_builder import build_debs, names
+from lab import ROOT
 from lab.tables.records import ARCHES, Kernel
 from mock_series import succeeds
 
@@ -27,6 +30,9 @@ def test_both_packages_are_for_that_architecture(lab, name, tmp_path):
         assert succeeds("dpkg-deb", "-f", file, "Architecture") == f"{arch.debian}\n"
         succeeds("dpkg-deb", "-x", file, tmp_path / "root")
     assert f" {machine}\n" in succeeds("readelf", "-h", tmp_path / "root/usr/bin/ibpbctl")
+    manual = tmp_path / "root/usr/share/doc/ibpbctl/Documentation"
+    listed = re.findall(r"(?m)^\| `(\S+\.rst)` ", (ROOT / "docs/modes.md").read_text())
+    assert listed and set(manual.rglob("*.rst")) == {manual / page for page in listed}
     assert "CONFIG_IBPB_POLICY=y" in (tmp_path / f"root/boot/config-{release}").read_text()
     image = (tmp_path / f"root/boot/vmlinuz-{release}").read_bytes()
     assert not image.startswith(b"\x1f\x8b"), "sbsign takes no gzip file"
