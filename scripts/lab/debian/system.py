@@ -20,11 +20,13 @@ from lab.tables.records import Arch, Scenario
 
 
 def pack_programs(sources: Sources, arch: Arch, directory: Path) -> Path:
-    """Returns a tar archive of count-window, the jobs, ibpbctl and its directory of the tree."""
+    """Returns a tar archive of count-window, the jobs, and ibpbctl with its units and sources."""
     usr = directory / "usr"
     for job in DEBIAN.glob("jobs/*"):
         install(job, usr / "lib/lab" / job.name)
     shutil.copytree(sources.patched.files / "tools/ibpbctl", usr / "src/ibpbctl")
+    for unit in usr.glob("src/ibpbctl/systemd/*.service"):
+        install(unit, usr / "lib/systemd/system" / unit.name, 0o644)
     output("cpio", "--quiet", "-i", "-d", "-I", tools.ibpbctl_archive(sources, arch), cwd=usr)
     rootfs.compile_program(arch, [rootfs.GUEST / "count-window.c"],
                            rootfs.guest_library(sources.cache, arch), usr / "bin/count-window")

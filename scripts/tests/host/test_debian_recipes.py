@@ -245,7 +245,7 @@ def test_domains_for_services_only(guest, guide):
 
 def test_released_every_service_on_its_own(guest):
     # The released commands get the files of today, but only those that they copy themselves.
-    guest.shell("systemctl disable ibpb.service && rm /etc/systemd/system/ibpb{,-shielded}.service")
+    guest.shell("systemctl disable ibpb.service && rm /usr/lib/systemd/system/ibpb*.service")
     RELEASED.follow(guest, "Every service on its own")
     check_units_run_and_are_valid(guest)
     assert began_with(guest, NGINX).startswith("enter leave")

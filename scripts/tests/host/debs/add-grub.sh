@@ -4,7 +4,7 @@
 # itself: with GRUB, an initramfs and Debian's kernel, from /var/tmp/*.deb.
 set -eu
 
-rm -r /usr/bin/ibpbctl /usr/src/ibpbctl
+rm -r /usr/bin/ibpbctl /usr/src/ibpbctl /usr/lib/systemd/system/ibpb*.service
 systemctl disable --now postgresql php8.2-fpm redis-server dropbear
 systemctl enable systemd-networkd
 printf '%s\n' '[Match]' Name=eth0 '[Network]' Address=10.0.2.15/24 >/etc/systemd/network/eth0.network
