@@ -2,6 +2,7 @@
 /* Counts the barriers between two tasks that take turns on one CPU. */
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "../kselftest.h"
@@ -172,6 +173,15 @@ const char *meter_open(struct meter *meter, int cpu)
 	CPU_SET(cpu, &set);
 	if (sched_setaffinity(0, sizeof(set), &set)) {
 		ksft_perror("sched_setaffinity");
+		exit(KSFT_FAIL);
+	}
+
+	/*
+	 * A task that preempts its waker can be preempted back, which adds
+	 * switches on a slow machine. musl's wrapper of this call always fails.
+	 */
+	if (syscall(__NR_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){ 0 })) {
+		ksft_perror("sched_setscheduler");
 		exit(KSFT_FAIL);
 	}
 
