@@ -145,7 +145,7 @@ MARKDOWN: dict[str, Rows] = {
         service("Five idle seconds", "idle", has_saving=False)],
     "stock-services": [
         ["", "Stock x86", "Stock x86, `spectre_v2_user=on`", "Stock arm64", "arm64, `always`"],
-        ["Barriers per pgbench transaction, in one run",
+        ["Barriers per pgbench transaction",
          *(per_op(f"{boot}-pgbench", "barriers", baseline="services") for boot in (
              "x86-stock:stock", "x86-stock-full:stock-full", "arm64-stock:stock",
              "arm64-always:always"))]],
