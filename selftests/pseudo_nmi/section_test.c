@@ -16,6 +16,7 @@
 
 #define SAMPLE_PERIOD	1000000
 #define RING_PAGES	16
+#define ATTEMPTS	10
 
 struct range {
 	unsigned long long start;
@@ -140,13 +141,15 @@ TEST_F(section, pmu_samples)
 {
 	const struct range anywhere = { 0, -1ULL };
 	struct perf_event_mmap_page *ring;
-	int event, inside, total;
+	int event, inside, total, attempts = ATTEMPTS;
 	struct range section;
+	bool throttled;
 
 	if (!find_function(SECTION_FUNCTION, &section))
 		SKIP(return, "needs addresses in /proc/kallsyms");
 
-	event = sample_cycles(0, self->first_cpu, SAMPLE_PERIOD);
+	/* Where NMIs are slow, perf allows as little as one sample per tick. */
+	event = sample_cycles(0, self->first_cpu, 20 * SAMPLE_PERIOD);
 	if (event < 0)
 		SKIP(return, "needs a PMU that can sample cycles: %s", strerror(errno));
 
@@ -154,17 +157,20 @@ TEST_F(section, pmu_samples)
 		    MAP_SHARED, event, 0);
 	ASSERT_FALSE(ring == MAP_FAILED);
 
-	ASSERT_TRUE(section_run(500));
+	/* A throttled event waits for the next tick, which the section keeps out. */
+	do {
+		ASSERT_TRUE(section_run(500));
+		inside = count_records(ring, PERF_RECORD_SAMPLE, section);
+		throttled = count_records(ring, PERF_RECORD_THROTTLE, anywhere);
+	} while (masks_by_pmr() && throttled && !inside && --attempts);
 
-	inside = count_records(ring, PERF_RECORD_SAMPLE, section);
 	total = count_records(ring, PERF_RECORD_SAMPLE, anywhere);
 	TH_LOG("%d of %d samples inside the section", inside, total);
 
 	ASSERT_LT(0, total);
 	EXPECT_EQ(masks_by_pmr(), inside > 0);
 
-	/* A throttled event waits for the next tick, which the section keeps out. */
-	if (!count_records(ring, PERF_RECORD_THROTTLE, anywhere))
+	if (!throttled)
 		EXPECT_EQ(masks_by_pmr(), inside > total / 2);
 }
 
