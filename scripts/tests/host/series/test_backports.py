@@ -29,8 +29,10 @@ EDITS = [
     *((f"{STMMAC}/{name}.c", "\n};", r"\n\t.vendor = vendor,\g<0>")
       for name in ("norm_desc", "enh_desc", "dwmac4_descs", "dwxgmac2_descs")),
 ]
-# The workaround for the C1-Pro's erratum 4193714, as 6.18.25 has it.
 EDITS_OF_BASE = {"6.18": [
+    # A stable fix, as 7.3.11 has it.
+    ("kernel/fork.c", "init_tlb_flush_pending", "mm_init_tlb_flush"),
+    # The workaround for the C1-Pro's erratum 4193714, as 6.18.25 has it.
     ("arch/arm64/kernel/entry-common.c", "#include <asm/irq_regs.h>",
      r"#include <asm/fpsimd.h>\n\g<0>"),
     ("arch/arm64/kernel/entry-common.c", r"prepare\(regs\);\n\tlocal_daif_mask\(\);",
