@@ -29,9 +29,10 @@ EDITS = [
     *((f"{STMMAC}/{name}.c", "\n};", r"\n\t.vendor = vendor,\g<0>")
       for name in ("norm_desc", "enh_desc", "dwmac4_descs", "dwxgmac2_descs")),
 ]
-EDITS_OF_BASE = {"6.18": [
-    # A stable fix, as 7.3.11 has it.
-    ("kernel/fork.c", "init_tlb_flush_pending", "mm_init_tlb_flush"),
+# A stable fix that 7.3.11 has, and that fits the older bases too.
+TLB_FLUSH_FIX = "kernel/fork.c", "init_tlb_flush_pending", "mm_init_tlb_flush"
+EDITS_OF_BASE = {"6.12": [TLB_FLUSH_FIX], "6.18": [
+    TLB_FLUSH_FIX,
     # The workaround for the C1-Pro's erratum 4193714, as 6.18.25 has it.
     ("arch/arm64/kernel/entry-common.c", "#include <asm/irq_regs.h>",
      r"#include <asm/fpsimd.h>\n\g<0>"),
